@@ -1,0 +1,119 @@
+//! A position with its past, which is enough to tell whether the game is over.
+
+use shakmaty::Color;
+
+use super::{KeyHistory, Move, Position};
+
+#[derive(Clone, Debug, Default)]
+pub struct Game {
+    position: Position,
+    history: KeyHistory,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Checkmate { winner: Color },
+    Stalemate,
+    Repetition,
+    FiftyMoves,
+    DeadPosition,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Win(Color),
+    Draw,
+}
+
+impl Game {
+    pub fn new(start: Position) -> Self {
+        Self { position: start, history: KeyHistory::default() }
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub fn history(&self) -> &KeyHistory {
+        &self.history
+    }
+
+    /// Plays a legal move.
+    pub fn play(&mut self, mv: Move) {
+        self.history.push(self.position.key());
+        self.position = self.position.play(mv);
+    }
+
+    /// Hands over the turn. The mover must not be in check.
+    pub fn pass(&mut self) {
+        self.history.push(self.position.key());
+        self.position = self.position.pass();
+    }
+
+    /// Whether any position since the last capture or pawn move has stood on the board twice.
+    pub fn has_repeated(&self) -> bool {
+        self.history.has_repeat(&self.position)
+    }
+
+    /// Why the game is over, taking every draw that could be claimed as claimed.
+    pub fn ending(&self) -> Option<Ending> {
+        let position = &self.position;
+        match position.count_moves() {
+            0 if position.in_check() => Some(Ending::Checkmate { winner: !position.turn() }),
+            0 => Some(Ending::Stalemate),
+            _ if position.is_dead() => Some(Ending::DeadPosition),
+            _ if position.fifty_moves_passed() => Some(Ending::FiftyMoves),
+            _ => self.history.occurrences(position).nth(1).map(|_| Ending::Repetition),
+        }
+    }
+}
+
+impl Ending {
+    pub fn outcome(self) -> Outcome {
+        match self {
+            Self::Checkmate { winner } => Outcome::Win(winner),
+            _ => Outcome::Draw,
+        }
+    }
+}
+
+impl Outcome {
+    /// 2 for a win, 1 for a draw and 0 for a loss.
+    pub fn half_points(self, side: Color) -> u8 {
+        match self {
+            Self::Win(winner) => 2 * u8::from(winner == side),
+            Self::Draw => 1,
+        }
+    }
+
+    pub fn pgn(self) -> &'static str {
+        match self {
+            Self::Win(winner) => winner.fold_wb("1-0", "0-1"),
+            Self::Draw => "1/2-1/2",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::testing::game;
+
+    #[test]
+    fn each_ending_is_recognised() {
+        let rook = "k7/8/1K6/8/8/8/8/7R w - -";
+        let late = "k7/8/1K6/8/8/8/8/7R w - - 99 90";
+        let shuffle = "h1h2 a8b8 h2h1 b8a8 ";
+        for (fen, moves, ending) in [
+            (rook, shuffle, None),
+            (rook, &shuffle.repeat(2), Some(Ending::Repetition)),
+            (late, "h1h2", Some(Ending::FiftyMoves)),
+            (late, "h1h8", Some(Ending::Checkmate { winner: Color::White })),
+            ("k7/8/1K6/8/8/8/8/2Q5 w - -", "c1c7", Some(Ending::Stalemate)),
+            ("kb6/8/8/8/8/8/8/2B1K3 w - -", "", Some(Ending::DeadPosition)),
+            ("kb6/8/8/8/8/8/8/1B2K3 w - -", "", None),
+        ] {
+            assert_eq!(game(fen, moves).ending(), ending, "{fen} {moves}");
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Zobrist keys, and repetitions found by comparing them.
+
+use std::collections::HashSet;
+use std::ops::{BitXor, BitXorAssign};
+
+use shakmaty::{Bitboard, Square};
+
+use super::{Placed, Position};
+
+/// The exclusive-or of one fixed random number for each fact about a position.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Key(pub u64);
+
+static PIECES: [Key; Placed::COUNT] = random_keys(1);
+static CASTLING_ROOKS: [Key; 64] = random_keys(2);
+static EN_PASSANT: [Key; 64] = random_keys(3);
+
+/// SplitMix64, which can run at compile time.
+const fn random_keys<const N: usize>(stream: u64) -> [Key; N] {
+    let mut keys = [Key(0); N];
+    let mut i = 0;
+    while i < N {
+        let mut x = (stream << 32 | i as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        keys[i] = Key(x ^ x >> 31);
+        i += 1;
+    }
+    keys
+}
+
+impl Key {
+    pub(super) const BLACK_TO_MOVE: Self = random_keys::<1>(4)[0];
+
+    pub(super) fn piece(placed: Placed) -> Self {
+        PIECES[placed.index()]
+    }
+
+    pub(super) fn castling(rooks: Bitboard) -> Self {
+        rooks.into_iter().fold(Self(0), |key, rook| key ^ CASTLING_ROOKS[rook as usize])
+    }
+
+    pub(super) fn en_passant(square: Square) -> Self {
+        EN_PASSANT[square as usize]
+    }
+}
+
+impl BitXor for Key {
+    type Output = Self;
+
+    fn bitxor(self, other: Self) -> Self {
+        Self(self.0 ^ other.0)
+    }
+}
+
+impl BitXorAssign for Key {
+    fn bitxor_assign(&mut self, other: Self) {
+        self.0 ^= other.0;
+    }
+}
+
+/// The keys of the positions that led to the present one, oldest first.
+#[derive(Clone, Debug, Default)]
+pub struct KeyHistory(Vec<Key>);
+
+impl KeyHistory {
+    pub fn push(&mut self, key: Key) {
+        self.0.push(key);
+    }
+
+    pub fn pop(&mut self) {
+        self.0.pop();
+    }
+
+    pub(super) fn has_repeat(&self, position: &Position) -> bool {
+        let mut recent = self.0.iter().rev().take(position.reversible_plies());
+        let mut seen = HashSet::from([position.key()]);
+        !recent.all(|&key| seen.insert(key))
+    }
+
+    /// How many plies ago `position` stood on the board before, nearest first.
+    pub fn occurrences(&self, position: &Position) -> impl Iterator<Item = usize> {
+        let reach = position.reversible_plies().min(self.0.len());
+        let key = position.key();
+        (2..reach / 2 + 1)
+            .map(|moves| 2 * moves)
+            .filter(move |ago| self.0[self.0.len() - ago] == key)
+    }
+}

@@ -1,0 +1,27 @@
+//! The rules of chess and Chess960.
+//!
+//! shakmaty supplies the vocabulary, the attack tables and the text formats. The position and the
+//! move are our own, because the search needs them small and quick to copy.
+
+mod exchange;
+mod fen;
+mod game;
+mod keys;
+mod movegen;
+mod moves;
+mod notation;
+mod perft;
+mod piece;
+mod position;
+#[cfg(test)]
+pub mod testing;
+
+pub use exchange::PieceValues;
+pub use game::{Ending, Game, Outcome};
+pub use keys::{Key, KeyHistory};
+pub use movegen::{MAX_MOVES, MoveList, pawn_attacks, pawn_pushes};
+pub use moves::{Move, MoveKind};
+pub use perft::{MAX_PERFT_DEPTH, divide};
+pub use piece::{Piece, Placed};
+pub use position::{Changes, Position};
+pub use shakmaty::{Bitboard, ByColor, CastlingMode, Color, File, Rank, Role, Square, attacks};

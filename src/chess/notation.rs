@@ -1,0 +1,42 @@
+//! Moves to and from text.
+
+use shakmaty::CastlingMode;
+use shakmaty::san::SanPlus;
+use shakmaty::uci::UciMove;
+
+use super::{Move, MoveKind, Position};
+
+impl Move {
+    /// Castling is the king's two-square step in standard chess, and king takes rook in Chess960.
+    /// A castling that standard chess does not have can only be written the second way.
+    pub fn uci(self, mode: CastlingMode) -> UciMove {
+        let (from, mut to) = (self.from(), self.to());
+        if self.is(MoveKind::Castle) && mode.is_standard() {
+            let (king_to, _) = self.castling_squares();
+            if from.distance(king_to) == 2 {
+                to = king_to;
+            }
+        }
+        UciMove::Normal { from, to, promotion: self.promotion() }
+    }
+}
+
+impl Position {
+    /// The legal move that this UCI text names. King takes rook is understood in both modes.
+    pub fn parse_uci(&self, text: &str, mode: CastlingMode) -> Option<Move> {
+        self.find_uci(text.to_ascii_lowercase().parse().ok()?, mode)
+    }
+
+    pub fn find_uci(&self, wanted: UciMove, mode: CastlingMode) -> Option<Move> {
+        let is_wanted =
+            |mv: &Move| mv.uci(mode) == wanted || mv.uci(CastlingMode::Chess960) == wanted;
+        self.legal_moves().into_iter().find(is_wanted)
+    }
+
+    /// A legal move in standard algebraic notation.
+    pub fn san(&self, mv: Move) -> String {
+        let position = self.to_shakmaty();
+        let mv = mv.uci(CastlingMode::Chess960).to_move(&position).expect("the move is legal");
+        SanPlus::from_move(position, mv).to_string()
+    }
+}

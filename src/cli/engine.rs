@@ -1,0 +1,35 @@
+//! The command line of `farsight`.
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::console::{bench, explain, perft};
+use crate::uci;
+
+/// A chess engine. With no command it speaks UCI, for Cute Chess, Arena and the like.
+#[derive(Parser)]
+#[command(name = "farsight", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Search fixed positions, and print the node count and the speed
+    Bench(bench::Args),
+    /// Count the move paths from a position
+    Perft(perft::Args),
+    /// Show the static value of a position, term by term
+    Eval(explain::Args),
+}
+
+pub fn main() -> ExitCode {
+    super::exit_code(match Arguments::parse().command {
+        None => uci::run(),
+        Some(Command::Bench(args)) => bench::run(&args),
+        Some(Command::Perft(args)) => perft::run(&args),
+        Some(Command::Eval(args)) => explain::run(&args),
+    })
+}

@@ -1,0 +1,21 @@
+//! What a person sees in a terminal.
+
+pub mod bench;
+pub mod explain;
+pub mod perft;
+
+use anyhow::{Context, Result};
+
+use crate::chess::Position;
+
+/// A FEN from the command line, quoted or not. No words mean the start position.
+fn read_fen(words: &[String]) -> Result<Position> {
+    let fen = words.join(" ");
+    if fen.is_empty() || fen == "startpos" {
+        return Ok(Position::default());
+    }
+    let (position, repairs) = Position::from_fen_with_repairs(&fen)
+        .with_context(|| format!("cannot use the FEN {fen:?}"))?;
+    repairs.iter().for_each(|repair| eprintln!("note: {repair}"));
+    Ok(position)
+}

@@ -1,0 +1,139 @@
+//! The engine as its users see it: typed requests in, reports out, and no call that waits for a
+//! search. A worker thread takes the requests in order.
+
+mod settings;
+mod worker;
+
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+
+use anyhow::{Context, Result};
+use crossbeam_channel::Sender;
+pub use settings::Settings;
+
+use crate::chess::{Game, Move, Position};
+use crate::search::{Event, Limits, STACK_BYTES, Signal};
+use worker::Worker;
+
+/// A request for a move. Each gets exactly one [`Report::BestMove`].
+pub struct Go {
+    /// None if the last position was refused.
+    pub game: Option<Game>,
+    pub limits: Limits,
+    /// Hold the answer until `ponder_hit` or `stop`.
+    pub ponder: bool,
+    /// Hold the answer until `stop`.
+    pub infinite: bool,
+}
+
+enum Request {
+    Configure(Box<Settings>),
+    NewGame,
+    Sync,
+    Go(Box<Go>, Arc<Signal>),
+    Perft(Box<Position>, u8, Arc<Signal>),
+}
+
+pub enum Report<'a> {
+    Ready,
+    Notice(&'a str),
+    Search {
+        root: &'a Position,
+        event: Event<'a>,
+    },
+    /// The root is checkmate or stalemate.
+    GameOver {
+        mated: bool,
+    },
+    BestMove {
+        mv: Option<Move>,
+        reply: Option<Move>,
+    },
+    PerftMove {
+        mv: Move,
+        paths: u64,
+    },
+    PerftTotal(u64),
+}
+
+/// Hears each report, on the worker's thread, with the settings under which it was made.
+pub type Listener = fn(&Settings, Report);
+
+pub struct Engine {
+    requests: Sender<Request>,
+    worker: JoinHandle<()>,
+    /// The latest task's signal, and whether only that can end it. Earlier tasks are stopped.
+    latest: Option<(Arc<Signal>, bool)>,
+}
+
+impl Engine {
+    pub fn start(settings: Settings, listener: Listener) -> Result<Self> {
+        let (requests, inbox) = crossbeam_channel::unbounded();
+        let mut worker =
+            Worker::new(settings, listener).context("cannot allocate the hash table")?;
+        let serve = move || inbox.into_iter().for_each(|request| worker.serve(request));
+        let worker = thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn(serve)
+            .context("cannot start a thread")?;
+        Ok(Self { requests, worker, latest: None })
+    }
+
+    /// Takes effect once a running search has ended.
+    pub fn configure(&self, settings: Settings) {
+        self.send(Request::Configure(Box::new(settings)));
+    }
+
+    pub fn new_game(&self) {
+        self.stop();
+        self.send(Request::NewGame);
+    }
+
+    /// Asks for a [`Report::Ready`] once all earlier requests are done.
+    pub fn sync(&self) {
+        self.send(Request::Sync);
+    }
+
+    pub fn go(&mut self, go: Go) {
+        let signal = self.next_signal(go.ponder, go.infinite);
+        self.send(Request::Go(Box::new(go), signal));
+    }
+
+    pub fn perft(&mut self, position: Position, depth: u8) {
+        let signal = self.next_signal(false, false);
+        self.send(Request::Perft(Box::new(position), depth, signal));
+    }
+
+    pub fn stop(&self) {
+        self.latest.iter().for_each(|(signal, _)| signal.stop());
+    }
+
+    pub fn ponder_hit(&self) {
+        self.latest.iter().for_each(|(signal, _)| signal.ponder_hit());
+    }
+
+    /// Whether a task is under way that has not been told to stop.
+    pub fn is_busy(&self) -> bool {
+        self.latest.as_ref().is_some_and(|(signal, _)| !signal.is_stopped())
+    }
+
+    /// Waits for the worker to finish. A task that would never end by itself is stopped.
+    pub fn finish(self) {
+        if self.latest.as_ref().is_some_and(|(signal, endless)| *endless || signal.is_pondering()) {
+            self.stop();
+        }
+        drop(self.requests);
+        let _ = self.worker.join();
+    }
+
+    fn next_signal(&mut self, pondering: bool, endless: bool) -> Arc<Signal> {
+        self.stop();
+        let signal = Arc::new(Signal::new(pondering));
+        self.latest = Some((Arc::clone(&signal), endless));
+        signal
+    }
+
+    fn send(&self, request: Request) {
+        self.requests.send(request).expect("the worker lives as long as the engine");
+    }
+}

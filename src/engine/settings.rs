@@ -1,0 +1,73 @@
+//! Everything that a user can set. Files are held loaded, so the worker never meets a bad one.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::book::{Book, Choice};
+use crate::chess::CastlingMode;
+use crate::eval::Evaluation;
+use crate::eval::nnue::Network;
+use crate::params::Params;
+use crate::tablebase::{ProbeRules, Probing, Tablebases};
+
+#[derive(Clone)]
+pub struct Settings {
+    pub hash_mib: usize,
+    pub threads: usize,
+    pub lines: usize,
+    pub overhead: Duration,
+    pub castling: CastlingMode,
+    pub show_wdl: bool,
+    pub neural: bool,
+    pub network: Arc<Network>,
+    pub params: Arc<Params>,
+    pub use_book: bool,
+    pub book: Option<Arc<Book>>,
+    /// The last move number on which the book is used.
+    pub book_depth: u32,
+    pub book_choice: Choice,
+    pub tablebases: Option<Arc<Tablebases>>,
+    pub probe_rules: ProbeRules,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            hash_mib: 16,
+            threads: 1,
+            lines: 1,
+            overhead: Duration::from_millis(10),
+            castling: CastlingMode::Standard,
+            show_wdl: false,
+            neural: true,
+            network: Network::embedded(),
+            params: Arc::default(),
+            use_book: false,
+            book: None,
+            book_depth: 20,
+            book_choice: Choice::Weighted,
+            tablebases: None,
+            probe_rules: ProbeRules::default(),
+        }
+    }
+}
+
+impl Settings {
+    pub fn evaluation(&self) -> Evaluation {
+        if self.neural {
+            Evaluation::Neural(Arc::clone(&self.network))
+        } else {
+            Evaluation::Classical
+        }
+    }
+
+    pub(super) fn probing(&self) -> Option<Probing> {
+        self.tablebases.clone().map(|tables| Probing { tables, rules: self.probe_rules })
+    }
+
+    pub(super) fn judges_like(&self, other: &Self) -> bool {
+        self.neural == other.neural
+            && Arc::ptr_eq(&self.network, &other.network)
+            && self.params == other.params
+    }
+}

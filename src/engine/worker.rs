@@ -1,0 +1,164 @@
+//! The worker thread: it owns the search, and chooses who answers a request.
+
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::{Go, Listener, Report, Request, Settings};
+use crate::chess::{Game, Move, Position, divide};
+use crate::score::Depth;
+use crate::search::{Event, Limits, Search, Signal};
+
+/// A book move is searched this deep, which gives it a score and a reply to ponder on.
+const BOOK_DEPTH: Depth = Depth(4);
+
+pub struct Worker {
+    search: Search,
+    settings: Settings,
+    listener: Listener,
+}
+
+impl Worker {
+    pub fn new(settings: Settings, listener: Listener) -> io::Result<Self> {
+        let mut search =
+            Search::new(settings.evaluation(), Arc::clone(&settings.params), settings.hash_mib)?;
+        search.set_threads(settings.threads);
+        search.set_probing(settings.probing());
+        Ok(Self { search, settings, listener })
+    }
+
+    pub fn serve(&mut self, request: Request) {
+        match request {
+            Request::Configure(settings) => self.configure(*settings),
+            Request::NewGame => self.search.clear(),
+            Request::Sync => self.report(Report::Ready),
+            Request::Go(go, signal) => self.go(*go, &signal),
+            Request::Perft(position, depth, signal) => self.perft(&position, depth, &signal),
+        }
+    }
+
+    fn report(&self, report: Report) {
+        (self.listener)(&self.settings, report);
+    }
+
+    fn configure(&mut self, new: Settings) {
+        if new.hash_mib != self.settings.hash_mib
+            && let Err(error) = self.search.resize_table(new.hash_mib)
+        {
+            self.report(Report::Notice(&format!(
+                "cannot allocate a Hash of {} MB, so the old one stays: {error}",
+                new.hash_mib
+            )));
+        }
+        if !new.judges_like(&self.settings) {
+            self.search.set_judgement(new.evaluation(), Arc::clone(&new.params));
+        }
+        self.search.set_threads(new.threads);
+        self.search.set_probing(new.probing());
+        self.settings = new;
+    }
+
+    fn go(&mut self, go: Go, signal: &Signal) {
+        let line = match &go.game {
+            Some(game) if game.position().count_moves() == 0 => {
+                self.report(Report::GameOver { mated: game.position().in_check() });
+                Vec::new()
+            }
+            Some(game) => {
+                let limits = self.limits(game, &go);
+                self.think(game, &limits, signal)
+            }
+            None => Vec::new(),
+        };
+        signal.wait_while(|signal| go.infinite || signal.is_pondering());
+        // From here on the engine counts as idle.
+        signal.stop();
+        self.report(Report::BestMove { mv: line.first().copied(), reply: line.get(1).copied() });
+    }
+
+    fn limits(&self, game: &Game, go: &Go) -> Limits {
+        let limits = Limits {
+            overhead: self.settings.overhead,
+            extra_lines: self.settings.lines - 1,
+            ..go.limits.clone()
+        };
+        let analysing = go.infinite
+            || limits.only_moves.is_some()
+            || limits.extra_lines > 0
+            || limits.mate.is_some();
+        match (!analysing).then(|| self.book_move(game.position())).flatten() {
+            Some(mv) => Limits {
+                only_moves: Some(vec![mv]),
+                depth: Some(limits.depth.unwrap_or(BOOK_DEPTH).min(BOOK_DEPTH)),
+                ..limits
+            },
+            None => limits,
+        }
+    }
+
+    fn book_move(&self, position: &Position) -> Option<Move> {
+        let Settings { use_book, book, book_depth, book_choice, .. } = &self.settings;
+        let book = book.as_ref().filter(|_| *use_book && position.move_number() <= *book_depth)?;
+        let chosen = book.choose(position, *book_choice, &mut rand::rng());
+        chosen
+            .inspect_err(|error| {
+                self.report(Report::Notice(&format!("cannot read the book: {error}")))
+            })
+            .ok()?
+    }
+
+    /// The best line. A bug in the search must not forfeit the game, so after a panic it is the
+    /// last line reported, or any legal move.
+    fn think(&mut self, game: &Game, limits: &Limits, signal: &Signal) -> Vec<Move> {
+        let (root, Self { search, settings, listener }) = (game.position(), &mut *self);
+        let best = Mutex::new(Vec::from_iter(limits.root_moves(root).first().copied()));
+        let observer = |event: Event| {
+            if let Event::Analysis(analysis) = event {
+                best.lock().clone_from(&analysis.lines[0].moves);
+            }
+            listener(settings, Report::Search { root, event });
+        };
+        if catch_unwind(AssertUnwindSafe(|| search.run(game, limits, signal, &observer))).is_err() {
+            self.report(Report::Notice("the search failed with an internal error"));
+        }
+        best.into_inner()
+    }
+
+    fn perft(&self, position: &Position, depth: u8, signal: &Signal) {
+        let (mut total, mut finished) = (u64::from(depth == 0), 0);
+        for (mv, paths) in divide(position, depth, &|| signal.is_stopped()) {
+            self.report(Report::PerftMove { mv, paths });
+            (total, finished) = (total + paths, finished + 1);
+        }
+        signal.stop();
+        let whole = depth == 0 || finished == position.count_moves();
+        self.report(if whole {
+            Report::PerftTotal(total)
+        } else {
+            Report::Notice("perft was stopped")
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_in_the_search_still_gives_a_legal_move() {
+        let listener: Listener = |_, report| {
+            if let Report::Search { event: Event::Analysis(analysis), .. } = report {
+                assert!(analysis.depth < Depth(3), "a fault planted by the test");
+            }
+        };
+        let mut worker =
+            Worker::new(Settings { threads: 2, ..Settings::default() }, listener).unwrap();
+        let game = Game::default();
+        for _ in 0..2 {
+            let line = worker.think(&game, &Limits::default(), &Signal::new(false));
+            assert!(game.position().is_legal(line[0]));
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Mobility, good squares for the pieces, and threats.
+
+use shakmaty::ByRole;
+
+use super::Tally;
+use super::pawns::attack_span;
+use crate::chess::{Bitboard, ByColor, Color, Position, Role, attacks, pawn_attacks, pawn_pushes};
+use crate::params::{Term, term};
+
+/// The squares that one side attacks.
+#[derive(Default)]
+pub struct Reach {
+    pub by_role: ByRole<Bitboard>,
+    pub all: Bitboard,
+    pub twice: Bitboard,
+    /// How many officers attack a square next to the enemy king.
+    pub king_attackers: usize,
+}
+
+impl Reach {
+    #[inline(always)]
+    fn add(&mut self, role: Role, squares: Bitboard) {
+        *self.by_role.get_mut(role) |= squares;
+        self.twice |= self.all & squares;
+        self.all |= squares;
+    }
+}
+
+/// Counts what each piece does on its own, and gathers the squares attacked on the way.
+#[inline(always)]
+pub fn count_activity(position: &Position, side: Color, tally: &mut impl Tally) -> Reach {
+    let pawns = position.pieces(side, Role::Pawn);
+    let mut reach = Reach::default();
+    reach.add(Role::Pawn, pawn_attacks(side, pawns));
+    reach.add(Role::King, attacks::king_attacks(position.king(side)));
+
+    let blocked_pawns = pawns & pawn_pushes(!side, position.occupied());
+    let useful = !(pawn_attacks(!side, position.pieces(!side, Role::Pawn))
+        | blocked_pawns
+        | position.king(side));
+    let king_zone = attacks::king_attacks(position.king(!side));
+    // A queen does not shut in the piece behind it: the two work as a battery.
+    let blockers = position.occupied() ^ position.pieces(side, Role::Queen);
+    let mut count_role = |role: Role, mobility: &Term| {
+        for square in position.pieces(side, role) {
+            let squares = attacks::attacks(square, role.of(side), blockers);
+            reach.add(role, squares);
+            reach.king_attackers += usize::from(squares.intersects(king_zone));
+            tally.add(side, mobility.at((squares & useful).count()), 1);
+            tally.add(side, term::KING_ATTACK.at(role as usize - 1), (squares & king_zone).count());
+        }
+    };
+    count_role(Role::Knight, &term::KNIGHT_MOBILITY);
+    count_role(Role::Bishop, &term::BISHOP_MOBILITY);
+    count_role(Role::Rook, &term::ROOK_MOBILITY);
+    count_role(Role::Queen, &term::QUEEN_MOBILITY);
+    count_posts(position, side, tally);
+    reach
+}
+
+#[inline(always)]
+fn count_posts(position: &Position, side: Color, tally: &mut impl Tally) {
+    let [pawns, knights, bishops] =
+        [Role::Pawn, Role::Knight, Role::Bishop].map(|role| position.pieces(side, role));
+    let outposts = side.fold_wb(Bitboard::NORTH, Bitboard::SOUTH)
+        & pawn_attacks(side, pawns)
+        & !attack_span(position, !side);
+    tally.add(side, term::OUTPOST.at(0), (knights & outposts).count());
+    tally.add(side, term::OUTPOST.at(1), (bishops & outposts).count());
+    let sheltered = pawn_pushes(!side, position.by_role(Role::Pawn));
+    tally.add(side, term::MINOR_BEHIND_PAWN.at(0), ((knights | bishops) & sheltered).count());
+
+    tally.add(side, term::BISHOP_PAIR.at(0), bishops.more_than_one().into());
+    for shade in [Bitboard::DARK_SQUARES, Bitboard::LIGHT_SQUARES] {
+        tally.add(
+            side,
+            term::BISHOP_PAWNS.at(0),
+            (bishops & shade).count() * (pawns & shade).count(),
+        );
+    }
+    for rook in position.pieces(side, Role::Rook) {
+        let on_file = position.by_role(Role::Pawn) & rook.file();
+        tally.add(side, term::ROOK_FILE.at(on_file.count()), on_file.is_disjoint(pawns).into());
+    }
+}
+
+#[inline(always)]
+pub fn count_threats(
+    position: &Position,
+    side: Color,
+    reach: &ByColor<Reach>,
+    tally: &mut impl Tally,
+) {
+    let (ours, theirs) = (&reach[side], &reach[!side]);
+    let by_minor = ours.by_role.knight | ours.by_role.bishop;
+    for (index, &role) in Role::ALL[..5].iter().enumerate() {
+        let victims = position.pieces(!side, role) & ours.all;
+        tally.add(side, term::PAWN_THREAT.at(index), (victims & ours.by_role.pawn).count());
+        tally.add(side, term::MINOR_THREAT.at(index), (victims & by_minor).count());
+        tally.add(side, term::ROOK_THREAT.at(index), (victims & ours.by_role.rook).count());
+        tally.add(side, term::HANGING.at(index), (victims & !theirs.all).count());
+    }
+    let safe = !position.occupied()
+        & !theirs.by_role.pawn
+        & (ours.all | !theirs.all)
+        & !Bitboard::BACKRANKS;
+    let pushed = pawn_pushes(side, position.pieces(side, Role::Pawn)) & safe;
+    tally.add(
+        side,
+        term::PUSH_THREAT.at(0),
+        (pawn_attacks(side, pushed) & position.officers(!side)).count(),
+    );
+}

@@ -1,0 +1,142 @@
+//! The static value of a position, by a network or by classical terms.
+
+pub mod classical;
+mod endgame;
+pub mod nnue;
+pub mod wdl;
+
+use std::sync::Arc;
+
+use crate::chess::{Changes, Position};
+use crate::params::Params;
+use crate::score::Score;
+
+/// Which evaluation to use.
+#[derive(Clone, Debug)]
+pub enum Evaluation {
+    Classical,
+    Neural(Arc<nnue::Network>),
+}
+
+impl Default for Evaluation {
+    fn default() -> Self {
+        Self::Neural(nnue::Network::embedded())
+    }
+}
+
+/// Evaluates the positions along a line of play, reusing the work done for earlier ones.
+pub struct Evaluator {
+    params: Arc<Params>,
+    line: Line,
+}
+
+enum Line {
+    Classical(classical::Line),
+    Neural(nnue::Line),
+}
+
+impl Evaluator {
+    pub fn new(evaluation: &Evaluation, params: Arc<Params>) -> Self {
+        let line = match evaluation {
+            Evaluation::Classical => Line::Classical(classical::Line::default()),
+            Evaluation::Neural(network) => Line::Neural(nnue::Line::new(Arc::clone(network))),
+        };
+        Self { params, line }
+    }
+
+    /// Starts a new line at `root`.
+    pub fn reset(&mut self, root: &Position) {
+        match &mut self.line {
+            Line::Classical(line) => line.reset(root, &self.params.weights),
+            Line::Neural(line) => line.reset(root),
+        }
+    }
+
+    /// Follows a move. A pass changes no piece and is not told.
+    #[inline(always)]
+    pub fn push(&mut self, changes: &Changes) {
+        match &mut self.line {
+            Line::Classical(line) => line.push(changes, &self.params.weights),
+            Line::Neural(line) => line.push(changes),
+        }
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) {
+        match &mut self.line {
+            Line::Classical(line) => line.pop(),
+            Line::Neural(line) => line.pop(),
+        }
+    }
+
+    /// The value of `position`, which is where the line has led.
+    #[inline]
+    pub fn evaluate(&mut self, position: &Position) -> Score {
+        let value = endgame::against_bare_king(position, &self.params).unwrap_or_else(|| {
+            match &mut self.line {
+                Line::Classical(line) => line.evaluate(position, &self.params),
+                Line::Neural(line) => line.evaluate(position),
+            }
+        });
+        Score::from_eval(value)
+    }
+
+    /// The value of a position on its own.
+    pub fn evaluate_afresh(&mut self, position: &Position) -> Score {
+        self.reset(position);
+        self.evaluate(position)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::testing::{position, random_games, random_positions};
+
+    fn evaluators() -> [Evaluator; 2] {
+        [Evaluation::Classical, Evaluation::default()]
+            .map(|kind| Evaluator::new(&kind, Arc::default()))
+    }
+
+    #[test]
+    fn incremental_values_equal_fresh_ones() {
+        for (mut walker, mut fresh) in evaluators().into_iter().zip(evaluators()) {
+            for (start, moves) in random_games(60) {
+                walker.reset(&start);
+                let mut line = vec![start];
+                // Evaluating only now and then leaves several moves to catch up on.
+                for (ply, &mv) in moves.iter().take(150).enumerate() {
+                    walker.push(&line[ply].changes(mv));
+                    line.push(line[ply].play(mv));
+                    if mv.bits() % 3 == 0 {
+                        assert_eq!(
+                            walker.evaluate(&line[ply + 1]),
+                            fresh.evaluate_afresh(&line[ply + 1])
+                        );
+                    }
+                }
+                for earlier in line.iter().rev().skip(1) {
+                    walker.pop();
+                    assert_eq!(walker.evaluate(earlier), fresh.evaluate_afresh(earlier));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn swapping_the_colours_changes_nothing() {
+        use shakmaty::{EnPassantMode, Position as _, fen::Fen};
+        for mut evaluator in evaluators() {
+            for original in random_positions(20) {
+                let setup = original.to_shakmaty().to_setup(EnPassantMode::Legal).into_mirrored();
+                let mirrored = position(&Fen::try_from_setup(setup).unwrap().to_string());
+                assert_eq!(
+                    evaluator.evaluate_afresh(&original),
+                    evaluator.evaluate_afresh(&mirrored),
+                    "{}",
+                    original.fen()
+                );
+            }
+        }
+    }
+}

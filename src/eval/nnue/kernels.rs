@@ -1,0 +1,204 @@
+//! The network's arithmetic for each instruction set. All of them give the same result.
+//!
+//! The compiler vectorises the accumulator updates well by itself. Only the output sum needs
+//! intrinsics: it multiplies `activation * weight` in 16 bits, then by the activation again while
+//! widening to 32.
+
+#![allow(unsafe_code)]
+
+use std::ops::{Add, Sub};
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{HIDDEN_SCALE, Line};
+use crate::chess::Position;
+
+pub const LANES: usize = 32;
+
+/// One cache line of weights or sums.
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Block(pub [i16; LANES]);
+
+impl Block {
+    #[inline(always)]
+    fn combine(mut self, other: Self, operation: impl Fn(i16, i16) -> i16) -> Self {
+        for lane in 0..LANES {
+            self.0[lane] = operation(self.0[lane], other.0[lane]);
+        }
+        self
+    }
+}
+
+impl Add for Block {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        self.combine(other, i16::wrapping_add)
+    }
+}
+
+impl Sub for Block {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        self.combine(other, i16::wrapping_sub)
+    }
+}
+
+/// An evaluation routine that this processor is known to support.
+#[derive(Clone, Copy)]
+pub struct Kernel(unsafe fn(&mut Line, &Position) -> i32);
+
+impl Kernel {
+    const SCALAR: Self = Self(scalar);
+
+    pub fn fastest() -> Self {
+        Self::vectorised().next().unwrap_or(Self::SCALAR)
+    }
+
+    /// The vector kernels that this processor can run, fastest first.
+    fn vectorised() -> impl Iterator<Item = Self> {
+        let candidates: [(bool, Self); _] = [
+            #[cfg(target_arch = "x86_64")]
+            (
+                is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vnni"),
+                Self(x86::vnni),
+            ),
+            #[cfg(target_arch = "x86_64")]
+            (is_x86_feature_detected!("avx512bw"), Self(x86::avx512)),
+            #[cfg(target_arch = "x86_64")]
+            (is_x86_feature_detected!("avx2"), Self(x86::avx2)),
+            #[cfg(target_arch = "aarch64")]
+            (std::arch::is_aarch64_feature_detected!("neon"), Self(arm::neon)),
+        ];
+        candidates.into_iter().filter_map(|(supported, kernel)| supported.then_some(kernel))
+    }
+
+    #[inline(always)]
+    pub fn evaluate(self, line: &mut Line, position: &Position) -> i32 {
+        // SAFETY: a kernel needs only its instruction set, and `vectorised` has detected that.
+        unsafe { self.0(line, position) }
+    }
+}
+
+fn scalar(line: &mut Line, position: &Position) -> i32 {
+    line.evaluate_with(position, |sums, weights| {
+        lanes::<i16>(sums, weights).fold(0, |total: i32, (sum, weight)| {
+            let activation = sum.clamp(0, HIDDEN_SCALE);
+            total.wrapping_add(i32::from(activation * weight) * i32::from(activation))
+        })
+    })
+}
+
+/// Sums and their weights, a register of each at a time.
+#[inline(always)]
+fn lanes<'a, Register: Pod>(
+    sums: &'a [Block],
+    weights: &'a [Block],
+) -> impl Iterator<Item = (Register, Register)> + 'a {
+    let registers = |blocks| bytemuck::cast_slice::<Block, Register>(blocks).iter().copied();
+    registers(sums).zip(registers(weights))
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::*;
+
+    use super::{HIDDEN_SCALE, Line, Position, lanes};
+
+    #[target_feature(enable = "avx2")]
+    pub fn avx2(line: &mut Line, position: &Position) -> i32 {
+        line.evaluate_with(position, |sums, weights| {
+            let (zero, ceiling) = (_mm256_setzero_si256(), _mm256_set1_epi16(HIDDEN_SCALE));
+            let mut total = zero;
+            for (sum, weight) in lanes(sums, weights) {
+                let activation = _mm256_min_epi16(_mm256_max_epi16(sum, zero), ceiling);
+                let product = _mm256_madd_epi16(_mm256_mullo_epi16(activation, weight), activation);
+                total = _mm256_add_epi32(total, product);
+            }
+            bytemuck::cast::<_, [i32; 8]>(total).into_iter().fold(0, i32::wrapping_add)
+        })
+    }
+
+    #[target_feature(enable = "avx512bw")]
+    pub fn avx512(line: &mut Line, position: &Position) -> i32 {
+        evaluate_512(line, position, |total, a, b| _mm512_add_epi32(total, _mm512_madd_epi16(a, b)))
+    }
+
+    #[target_feature(enable = "avx512bw,avx512vnni")]
+    pub fn vnni(line: &mut Line, position: &Position) -> i32 {
+        evaluate_512(line, position, |total, a, b| _mm512_dpwssd_epi32(total, a, b))
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx512bw")]
+    fn evaluate_512(
+        line: &mut Line,
+        position: &Position,
+        add_products: impl Fn(__m512i, __m512i, __m512i) -> __m512i,
+    ) -> i32 {
+        line.evaluate_with(position, |sums, weights| {
+            let (zero, ceiling) = (_mm512_setzero_si512(), _mm512_set1_epi16(HIDDEN_SCALE));
+            let mut total = zero;
+            for (sum, weight) in lanes(sums, weights) {
+                let activation = _mm512_min_epi16(_mm512_max_epi16(sum, zero), ceiling);
+                total = add_products(total, _mm512_mullo_epi16(activation, weight), activation);
+            }
+            _mm512_reduce_add_epi32(total)
+        })
+    }
+}
+
+#[cfg(target_arch = "aarch64")]
+mod arm {
+    use std::arch::aarch64::*;
+
+    use super::{HIDDEN_SCALE, Line, Position, lanes};
+
+    #[target_feature(enable = "neon")]
+    pub fn neon(line: &mut Line, position: &Position) -> i32 {
+        line.evaluate_with(position, |sums, weights| {
+            let (zero, ceiling) = (vdupq_n_s16(0), vdupq_n_s16(HIDDEN_SCALE));
+            let (mut low, mut high) = (vdupq_n_s32(0), vdupq_n_s32(0));
+            for (sum, weight) in lanes(sums, weights) {
+                let activation = vminq_s16(vmaxq_s16(sum, zero), ceiling);
+                let weighted = vmulq_s16(activation, weight);
+                low = vmlal_s16(low, vget_low_s16(weighted), vget_low_s16(activation));
+                high = vmlal_high_s16(high, weighted, activation);
+            }
+            vaddvq_s32(vaddq_s32(low, high))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::testing::random_games;
+    use crate::eval::nnue::Network;
+
+    #[test]
+    fn every_kernel_of_this_machine_equals_the_scalar_one() {
+        let values = |kernel| {
+            let (mut line, mut values) =
+                (Line::with_kernel(Network::embedded(), kernel), Vec::new());
+            for (mut position, moves) in random_games(20) {
+                line.reset(&position);
+                for &mv in moves.iter().take(150) {
+                    line.push(&position.changes(mv));
+                    position = position.play(mv);
+                    values.push(line.evaluate(&position));
+                }
+            }
+            values
+        };
+        let expected = values(Kernel::SCALAR);
+        assert!(expected.iter().any(|&value| value != expected[0]));
+        for kernel in Kernel::vectorised() {
+            assert_eq!(values(kernel), expected);
+        }
+    }
+}

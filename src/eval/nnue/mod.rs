@@ -1,0 +1,41 @@
+//! The neural evaluation: an efficiently updatable network.
+//!
+//! Each side sees the board as 768 inputs (whose piece, which role, which square), turned so that
+//! it plays up the board with its king on the left half. One shared layer sums the active inputs
+//! into an accumulator for each side. Those are clipped, squared and weighed into the value, by one
+//! of several sets of output weights, chosen by the number of pieces.
+
+mod kernels;
+mod line;
+mod network;
+
+pub use line::Line;
+pub use network::{Network, Shape};
+
+use crate::chess::{Color, File, Placed, Square};
+
+pub const INPUTS: usize = Placed::COUNT;
+/// What 1.0 becomes in the accumulators, and in the output weights.
+pub const HIDDEN_SCALE: i16 = 255;
+pub const OUTPUT_SCALE: i16 = 64;
+/// Keeps an activation times an output weight within 16 bits.
+pub const MAX_OUTPUT_WEIGHT: i16 = 127;
+
+/// How one side sees the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct View {
+    /// What to flip in a placed piece's index: its colour, its rank and its file.
+    flip: u8,
+}
+
+impl View {
+    #[inline(always)]
+    pub fn new(side: Color, king: Square) -> Self {
+        Self { flip: side.fold_wb(0, 64 | 56) | if king.file() >= File::E { 7 } else { 0 } }
+    }
+
+    #[inline(always)]
+    pub fn input(self, placed: Placed) -> usize {
+        placed.index() ^ usize::from(self.flip)
+    }
+}

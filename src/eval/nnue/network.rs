@@ -1,0 +1,201 @@
+//! A quantised network and its file format, which `docs/formats.md` describes.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::kernels::{Block, LANES};
+use super::{INPUTS, MAX_OUTPUT_WEIGHT};
+use crate::files;
+
+const MAGIC: &[u8; 8] = b"FARSNNUE";
+const VERSION: u32 = 1;
+const HEADER_BYTES: usize = 20;
+const MAX_FILE_BYTES: u64 = 16 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    width: usize,
+    buckets: usize,
+}
+
+impl Shape {
+    pub fn new(width: usize, buckets: usize) -> Result<Self> {
+        ensure!(
+            (LANES..=4096).contains(&width) && width.is_multiple_of(LANES),
+            "the width must be a multiple of {LANES} up to 4096, not {width}"
+        );
+        ensure!((1..=16).contains(&buckets), "there must be 1 to 16 buckets, not {buckets}");
+        Ok(Self { width, buckets })
+    }
+
+    /// The size of one side's accumulator.
+    pub fn width(self) -> usize {
+        self.width
+    }
+
+    /// The number of sets of output weights.
+    pub fn buckets(self) -> usize {
+        self.buckets
+    }
+
+    /// The set for a board with this many pieces, kings included.
+    #[inline(always)]
+    pub fn bucket(self, pieces: usize) -> usize {
+        (pieces - 1) * self.buckets / 32
+    }
+
+    /// The rows of `width` numbers: one for each input, the biases, and two for each bucket.
+    pub fn rows(self) -> usize {
+        Self::output_row(self.buckets)
+    }
+
+    pub const BIAS_ROW: usize = INPUTS;
+
+    /// The row that weighs the mover's accumulator. The opponent's comes next.
+    #[inline(always)]
+    pub fn output_row(bucket: usize) -> usize {
+        Self::BIAS_ROW + 1 + 2 * bucket
+    }
+}
+
+#[derive(PartialEq)]
+pub struct Network {
+    shape: Shape,
+    rows: Vec<Block>,
+    pub(super) output_biases: Vec<i32>,
+}
+
+impl Network {
+    /// `weights` holds the rows of `shape` one after another.
+    pub fn new(shape: Shape, weights: &[i16], output_biases: Vec<i32>) -> Result<Self> {
+        assert_eq!(
+            (weights.len(), output_biases.len()),
+            (shape.rows() * shape.width, shape.buckets)
+        );
+        let in_range = |weight: &i16| (-MAX_OUTPUT_WEIGHT..=MAX_OUTPUT_WEIGHT).contains(weight);
+        let output_weights = &weights[Shape::output_row(0) * shape.width..];
+        ensure!(output_weights.iter().all(in_range), "an output weight is out of range");
+        let rows = weights.as_chunks().0.iter().map(|&lanes| Block(lanes)).collect();
+        Ok(Self { shape, rows, output_biases })
+    }
+
+    /// The network built into the program.
+    pub fn embedded() -> Arc<Self> {
+        static EMBEDDED: LazyLock<Arc<Network>> = LazyLock::new(|| {
+            let bytes = include_bytes!(env!("FARSIGHT_NETWORK"));
+            Arc::new(Network::from_bytes(bytes).expect("the embedded network is valid"))
+        });
+        Arc::clone(&EMBEDDED)
+    }
+
+    pub fn load_or_embedded(path: Option<&Path>) -> Result<Arc<Self>> {
+        let Some(path) = path else { return Ok(Self::embedded()) };
+        files::read(path, MAX_FILE_BYTES)
+            .and_then(|bytes| Self::from_bytes(&bytes))
+            .map(Arc::new)
+            .with_context(|| format!("cannot use the network {}", path.display()))
+    }
+
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    #[inline(always)]
+    pub(super) fn blocks_per_row(&self) -> usize {
+        self.shape.width / LANES
+    }
+
+    #[inline(always)]
+    pub(super) fn row(&self, index: usize) -> &[Block] {
+        &self.rows[index * self.blocks_per_row()..][..self.blocks_per_row()]
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = MAGIC.to_vec();
+        bytes.extend(
+            [VERSION, self.shape.width as u32, self.shape.buckets as u32]
+                .map(u32::to_le_bytes)
+                .as_flattened(),
+        );
+        bytes.extend(self.rows.iter().flat_map(|block| block.0).flat_map(i16::to_le_bytes));
+        bytes.extend(self.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+
+    fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        ensure!(bytes.starts_with(MAGIC), "it is not a Farsight network");
+        let (words, _) = bytes.as_chunks::<4>();
+        let [_, _, version, width, buckets, ..] = *words else { bail!("it is truncated") };
+        let [version, width, buckets] = [version, width, buckets].map(u32::from_le_bytes);
+        files::check_version(version.into(), VERSION.into())?;
+        let shape =
+            Shape::new(width as usize, buckets as usize).context("its header is corrupt")?;
+
+        let weight_bytes = 2 * shape.rows() * shape.width;
+        let checked = HEADER_BYTES + weight_bytes + 4 * shape.buckets;
+        ensure!(
+            bytes.len() >= checked + 4,
+            "it is truncated: {} of {} bytes",
+            bytes.len(),
+            checked + 4
+        );
+        let (contents, checksum) = bytes.split_at(checked);
+        ensure!(
+            checksum == crc32fast::hash(contents).to_le_bytes(),
+            "it is corrupt: the checksum is wrong"
+        );
+
+        let (weights, biases) = contents[HEADER_BYTES..].split_at(weight_bytes);
+        let weights: Vec<i16> =
+            weights.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect();
+        Self::new(
+            shape,
+            &weights,
+            biases.as_chunks().0.iter().map(|&word| i32::from_le_bytes(word)).collect(),
+        )
+    }
+}
+
+impl fmt::Debug for Network {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Network({:?})", self.shape)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_network_survives_its_file() {
+        let network = Network::embedded();
+        assert_eq!(Network::from_bytes(&network.to_bytes()).unwrap(), *network);
+    }
+
+    #[test]
+    fn damaged_files_name_the_cause() {
+        let good = Network::embedded().to_bytes();
+        let changed = |offset: usize| {
+            let mut bytes = good.clone();
+            bytes[offset] += 1;
+            bytes
+        };
+        for (bytes, cause) in [
+            (Vec::new(), "not a Farsight network"),
+            (changed(0), "not a Farsight network"),
+            (changed(8), "version 2"),
+            (changed(12), "header is corrupt"),
+            (good[..10].to_vec(), "truncated"),
+            (good[..good.len() - 1].to_vec(), "truncated"),
+            ([&good[..], b"x"].concat(), "checksum"),
+            ([&good[..100], &[!good[100]], &good[101..]].concat(), "checksum"),
+        ] {
+            let error = Network::from_bytes(&bytes).unwrap_err().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Turns a score into the chances of a win, a draw and a loss, and into centipawns.
+//!
+//! The chance of a win is a logistic curve of the score. Its midpoint and its spread each run in a
+//! straight line from an empty board to a full one.
+
+use crate::chess::{Position, Role};
+use crate::params::WdlParams;
+use crate::score::Score;
+
+#[derive(Clone, Copy, Debug)]
+pub struct WinModel {
+    pub even_odds: f64,
+    pub spread: f64,
+}
+
+/// The share of the starting material that is on the board, at the usual 1, 3, 3, 5 and 9.
+pub fn fullness(position: &Position) -> f64 {
+    let points = Role::ALL
+        .iter()
+        .zip([1, 3, 3, 5, 9])
+        .map(|(&role, value)| position.by_role(role).count() * value);
+    (points.sum::<usize>() as f64 / 78.0).min(1.0)
+}
+
+impl WinModel {
+    pub fn new(params: &WdlParams, fullness: f64) -> Self {
+        let between = |bare: i32, full: i32| f64::from(bare) + f64::from(full - bare) * fullness;
+        Self {
+            even_odds: between(params.even_odds_bare, params.even_odds_full),
+            spread: between(params.spread_bare, params.spread_full),
+        }
+    }
+
+    pub fn at(position: &Position, params: &WdlParams) -> Self {
+        Self::new(params, fullness(position))
+    }
+
+    pub fn win_chance(self, score: Score) -> f64 {
+        1.0 / (1.0 + ((self.even_odds - f64::from(score.get())) / self.spread).exp())
+    }
+
+    /// Wins, draws and losses in a thousand games.
+    pub fn per_mille(self, score: Score) -> [u32; 3] {
+        let [wins, losses] =
+            [score, -score].map(|side| (1000.0 * self.win_chance(side)).round() as u32);
+        [wins, 1000u32.saturating_sub(wins + losses), losses]
+    }
+
+    /// The score on a scale where 100 wins half of the games. Proven results stay as they are.
+    pub fn centipawns(self, score: Score) -> i32 {
+        if score.is_decisive() {
+            return score.get();
+        }
+        Score::from_eval((100.0 * f64::from(score.get()) / self.even_odds).round() as i32).get()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::params::Params;
+
+    #[test]
+    fn a_hundred_centipawns_win_half_of_the_games() {
+        for fullness in [0.0, 1.0] {
+            let model = WinModel::new(&Params::default().wdl, fullness);
+            let score = Score::from_eval(model.even_odds as i32);
+            assert_eq!((model.centipawns(score), model.per_mille(score)[0]), (100, 500));
+            for value in (-3000..3000).step_by(7) {
+                assert_eq!(model.per_mille(Score::from_eval(value)).iter().sum::<u32>(), 1000);
+            }
+        }
+    }
+}

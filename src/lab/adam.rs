@@ -1,0 +1,45 @@
+//! The AdamW optimiser, with a step size that falls along a cosine.
+
+use std::f32::consts::PI;
+
+const FIRST_DECAY: f32 = 0.9;
+const SECOND_DECAY: f32 = 0.999;
+/// The share of the peak step size that is left at the end.
+const FINAL_SHARE: f32 = 0.01;
+
+/// The step size once this share of a run is done.
+pub fn step_size(peak: f32, done: f32) -> f32 {
+    peak * (FINAL_SHARE + (1.0 - FINAL_SHARE) * (0.5 + 0.5 * (PI * done).cos()))
+}
+
+/// Moving averages of each weight's gradient and of its square.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Moments {
+    pub first: Vec<f32>,
+    pub second: Vec<f32>,
+    pub steps: u64,
+}
+
+impl Moments {
+    pub fn new(weights: usize) -> Self {
+        Self { first: vec![0.0; weights], second: vec![0.0; weights], steps: 0 }
+    }
+
+    /// Moves each weight against its gradient, and towards zero by `decay` times the step size.
+    #[inline(always)]
+    pub fn step(&mut self, weights: &mut [f32], gradient: &[f32], rate: f32, decay: f32) {
+        self.steps += 1;
+        // Both averages start at zero, and are too small until they have warmed up.
+        let warmth = |decay: f32| 1.0 - decay.powf(self.steps as f32);
+        let (stride, kept) =
+            (rate * warmth(SECOND_DECAY).sqrt() / warmth(FIRST_DECAY), 1.0 - rate * decay);
+
+        let moments = self.first.iter_mut().zip(&mut self.second);
+        for ((weight, &slope), (first, second)) in weights.iter_mut().zip(gradient).zip(moments) {
+            // The trace added keeps idle weights out of the subnormal numbers, which are slow.
+            *first = FIRST_DECAY * *first + (1.0 - FIRST_DECAY) * slope + 1e-24;
+            *second = SECOND_DECAY * *second + (1.0 - SECOND_DECAY) * slope * slope + 1e-18;
+            *weight = kept * *weight - stride * *first / second.sqrt();
+        }
+    }
+}

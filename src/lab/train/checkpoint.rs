@@ -1,0 +1,104 @@
+//! The state of a training run between two epochs. `docs/formats.md` describes the file.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::Recipe;
+use super::learner::Learner;
+use crate::files;
+
+const MAGIC: &[u8; 8] = b"FARSCKPT";
+const VERSION: u32 = 1;
+const MAX_FILE_BYTES: u64 = 256 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Losses {
+    pub training: f64,
+    pub held_out: f64,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Checkpoint {
+    pub recipe: Recipe,
+    pub epochs: Vec<Losses>,
+    pub learner: Learner,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    steps: u64,
+    recipe: Recipe,
+    epochs: Vec<Losses>,
+}
+
+impl Checkpoint {
+    pub fn fresh(recipe: &Recipe) -> Result<Self> {
+        Ok(Self {
+            recipe: recipe.clone(),
+            epochs: Vec::new(),
+            learner: Learner::new(recipe.shape()?, recipe.seed),
+        })
+    }
+
+    pub fn load(path: &Path) -> Result<Self> {
+        files::read(path, MAX_FILE_BYTES)
+            .and_then(|bytes| Self::from_bytes(&bytes))
+            .with_context(|| format!("cannot resume from {}", path.display()))
+    }
+
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let Learner { numbers, moments, .. } = &self.learner;
+        let header = toml::to_string(&Header {
+            steps: moments.steps,
+            recipe: self.recipe.clone(),
+            epochs: self.epochs.clone(),
+        })?;
+        let mut bytes = [
+            &MAGIC[..],
+            &VERSION.to_le_bytes(),
+            &(header.len() as u32).to_le_bytes(),
+            header.as_bytes(),
+        ]
+        .concat();
+        bytes.extend(
+            [numbers, &moments.first, &moments.second]
+                .into_iter()
+                .flatten()
+                .flat_map(|number| number.to_le_bytes()),
+        );
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        Ok(bytes)
+    }
+
+    fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        ensure!(bytes.starts_with(MAGIC), "it is not a Farsight checkpoint");
+        let [_, _, version, header_length, _, ..] = *bytes.as_chunks::<4>().0 else {
+            bail!("it is truncated")
+        };
+        files::check_version(u32::from_le_bytes(version).into(), VERSION.into())?;
+        let (contents, checksum) = bytes.split_at(bytes.len() - 4);
+        ensure!(
+            checksum == crc32fast::hash(contents).to_le_bytes(),
+            "it is truncated or corrupt: the checksum is wrong"
+        );
+
+        let parts = contents[16..].split_at_checked(u32::from_le_bytes(header_length) as usize);
+        let (header, body) = parts.context("its header is corrupt")?;
+        let Header { steps, recipe, epochs } =
+            toml::from_slice(header).context("its header is corrupt")?;
+        let mut checkpoint = Self { epochs, ..Self::fresh(&recipe)? };
+        let Learner { numbers, moments, .. } = &mut checkpoint.learner;
+        ensure!(body.len() == 3 * 4 * numbers.len(), "its size does not match its header");
+        moments.steps = steps;
+        for (number, &word) in [numbers, &mut moments.first, &mut moments.second]
+            .into_iter()
+            .flatten()
+            .zip(body.as_chunks().0)
+        {
+            *number = f32::from_le_bytes(word);
+        }
+        Ok(checkpoint)
+    }
+}

@@ -1,0 +1,126 @@
+//! `farsight-lab train`: a network from self-play games, on the CPU.
+
+mod checkpoint;
+mod epoch;
+mod learner;
+mod model;
+mod sample;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::plot::{self, Panel};
+use super::records::Collection;
+use crate::eval::nnue::Shape;
+use crate::files;
+use crate::progress::{Progress, Threads};
+use checkpoint::{Checkpoint, Losses};
+use epoch::Trainer;
+use model::Model;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Game files from `selfplay`
+    #[arg(required = true, value_name = "GAMES")]
+    games: Vec<PathBuf>,
+    /// The folder for network.nnue, loss.svg and the checkpoint; the same command resumes
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    recipe: Recipe,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
+struct Recipe {
+    /// The size of each side's accumulator, a multiple of 64
+    #[arg(long, default_value_t = 128)]
+    width: usize,
+    /// Sets of output weights, chosen by the number of pieces
+    #[arg(long, default_value_t = 8)]
+    buckets: usize,
+    /// Passes over the games
+    #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
+    epochs: u32,
+    /// Positions for each step
+    #[arg(long, default_value_t = 8192, value_parser = clap::value_parser!(u32).range(1..))]
+    batch: u32,
+    /// The first step size; it falls along a cosine to a hundredth of this
+    #[arg(long, default_value_t = 0.002, value_parser = super::fraction)]
+    rate: f32,
+    /// How strongly weights are drawn towards zero
+    #[arg(long, default_value_t = 0.05, value_parser = super::fraction)]
+    decay: f32,
+    /// How much the result counts in the target; the search's score makes up the rest
+    #[arg(long, default_value_t = 0.25, value_parser = super::fraction)]
+    result_weight: f32,
+    /// Fixes the first weights and the order of the positions
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+}
+
+impl Recipe {
+    fn shape(&self) -> Result<Shape> {
+        ensure!(
+            self.width.is_multiple_of(Model::WIDTH_STEP),
+            "the width must be a multiple of {}",
+            Model::WIDTH_STEP
+        );
+        Shape::new(self.width, self.buckets)
+    }
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let (recipe, path) = (&args.recipe, args.out.join("checkpoint"));
+    let mut state =
+        if path.exists() { Checkpoint::load(&path)? } else { Checkpoint::fresh(recipe)? };
+    files::check_same_settings(&args.out, &state.recipe, recipe)?;
+    let games = Collection::load(&args.games)?;
+    let mut trainer = Trainer::new(&games, recipe, args.threads.count())?;
+    fs::create_dir_all(&args.out)
+        .with_context(|| format!("cannot create {}", args.out.display()))?;
+
+    let done = state.epochs.len() as u32;
+    let progress =
+        Progress::new(u64::from(recipe.epochs.saturating_sub(done)) * trainer.games(), "games");
+    for epoch in done..recipe.epochs {
+        let started = Instant::now();
+        let (training, positions) = trainer.run_epoch(&mut state.learner, epoch, &progress);
+        let speed = positions as f64 / started.elapsed().as_secs_f64();
+        let held_out = trainer.held_out_loss(&state.learner);
+        state.epochs.push(Losses { training, held_out });
+        files::write(&path, state.to_bytes()?)?;
+        export(&state, &args.out)?;
+        progress.println(&format!(
+            "epoch {}: loss {training:.6}, held out {held_out:.6}, {positions} positions, {speed:.0} positions/s",
+            epoch + 1
+        ));
+    }
+    progress.finish();
+    export(&state, &args.out)?;
+    println!("The network is {}", args.out.join("network.nnue").display());
+    Ok(())
+}
+
+fn export(state: &Checkpoint, folder: &Path) -> Result<()> {
+    let mut model = Model::zeroed(state.learner.shape);
+    state.learner.fold_into(&mut model);
+    files::write(&folder.join("network.nnue"), model.quantise()?.to_bytes())?;
+
+    let curve = |name: &str, loss: fn(&Losses) -> f64| {
+        (name.to_owned(), state.epochs.iter().map(loss).collect())
+    };
+    let lines = vec![
+        curve("training games", |losses| losses.training),
+        curve("held-out games", |losses| losses.held_out),
+    ];
+    files::write(
+        &folder.join("loss.svg"),
+        plot::draw("epoch", &[Panel { title: "Mean squared error".to_owned(), lines }], &[]),
+    )
+}

@@ -1,0 +1,18 @@
+//! Farsight is a UCI chess engine. Its interfaces are the two programs, `farsight` and
+//! `farsight-lab`; `docs/architecture.md` is the guide to this source.
+
+mod book;
+mod chess;
+#[doc(hidden)]
+pub mod cli;
+mod console;
+mod engine;
+mod eval;
+mod files;
+mod lab;
+mod params;
+mod progress;
+mod score;
+mod search;
+mod tablebase;
+mod uci;

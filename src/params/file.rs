@@ -1,0 +1,106 @@
+//! Parameter files: TOML with a `version` and one `name = integer` line for each value to change.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail};
+use toml::Spanned;
+
+use super::{Group, Params, Spec};
+use crate::files;
+
+const VERSION: i64 = 1;
+/// Many times the size of a file that sets everything.
+const MAX_BYTES: u64 = 1 << 20;
+
+impl Params {
+    /// The defaults, changed as a file says.
+    pub fn load(path: &Path) -> Result<Self> {
+        let read = || Self::default().with_toml(&files::decode(&files::read(path, MAX_BYTES)?));
+        read().with_context(|| format!("cannot use the parameter file {}", path.display()))
+    }
+
+    pub fn load_or_default(path: Option<&Path>) -> Result<Self> {
+        path.map_or_else(|| Ok(Self::default()), Self::load)
+    }
+
+    pub(super) fn with_toml(mut self, text: &str) -> Result<Self> {
+        let line_at =
+            |offset: usize| text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
+        let mut values: HashMap<String, Spanned<toml::Value>> =
+            toml::from_str(text).map_err(|error| {
+                anyhow!(
+                    "line {}: {}",
+                    line_at(error.span().map_or(0, |span| span.start)),
+                    error.message()
+                )
+            })?;
+        let version = values.remove("version").and_then(|version| version.get_ref().as_integer());
+        files::check_version(
+            version.with_context(|| format!("it has no line `version = {VERSION}`"))?,
+            VERSION,
+        )?;
+        for spec in Spec::all() {
+            let Some(entry) = values.remove(&spec.name) else { continue };
+            let number = entry.get_ref().as_integer().and_then(|number| i32::try_from(number).ok());
+            let Some(number) = number.filter(|number| spec.range.contains(number)) else {
+                let (line, low, high) =
+                    (line_at(entry.span().start), spec.range.start(), spec.range.end());
+                bail!("line {line}: {} must be a whole number from {low} to {high}", spec.name);
+            };
+            spec.set(&mut self, number);
+        }
+        match values.iter().min_by_key(|(_, value)| value.span().start) {
+            Some((name, value)) => {
+                bail!("line {}: there is no parameter {name:?}", line_at(value.span().start))
+            }
+            None => Ok(self),
+        }
+    }
+
+    /// What a tool that has set `group` must write: that group, and all that is not at its default.
+    pub fn changed_or_in(&self, group: Group) -> impl Iterator<Item = &'static Spec> {
+        let defaults = Self::default();
+        Spec::all()
+            .iter()
+            .filter(move |spec| spec.group == group || spec.get(self) != spec.get(&defaults))
+    }
+
+    /// A file that holds the values of `specs`.
+    pub fn to_toml<'a>(&self, specs: impl IntoIterator<Item = &'a Spec>) -> String {
+        specs.into_iter().fold(format!("version = {VERSION}\n\n"), |mut text, spec| {
+            let _ = writeln!(text, "{} = {}", spec.name, spec.get(self));
+            text
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_value_survives_a_file() {
+        let mut changed = Params::default();
+        for (index, spec) in Spec::all().iter().enumerate() {
+            spec.set(&mut changed, index as i32 % 97);
+        }
+        assert_eq!(Params::default().with_toml(&changed.to_toml(Spec::all())).unwrap(), changed);
+    }
+
+    #[test]
+    fn faults_are_named_with_their_line() {
+        for (text, message) in [
+            ("version = 1\n\nrazor_margn = 100", "line 3: there is no parameter \"razor_margn\""),
+            ("version = 1\nrazor_margin = 5", "line 2: razor_margin must be a whole number from"),
+            ("version = 1\nrazor_margin = 100.5", "line 2: razor_margin must be a whole number"),
+            ("version = 1\nrazor_margin 100", "line 2: "),
+            ("version = 2", "version 2"),
+            ("razor_margin = 100", "no line `version = 1`"),
+        ] {
+            let error = Params::default().with_toml(text).unwrap_err().to_string();
+            assert!(error.contains(message), "{error}");
+        }
+    }
+}

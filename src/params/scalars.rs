@@ -1,0 +1,199 @@
+//! The parameters that are single numbers, each with its default and range.
+
+use super::{Group, Slot, Spec};
+
+macro_rules! scalars {
+    ($(
+        $(#[$group_doc:meta])*
+        $field:ident: $type:ident in $group:ident {
+            $($(#[$doc:meta])* $name:ident = $default:literal in $range:expr;)*
+        }
+    )*) => {
+        $(
+            $(#[$group_doc])*
+            #[derive(Clone, Debug, PartialEq, Eq)]
+            pub struct $type { $($(#[$doc])* pub $name: i32,)* }
+
+            impl $type {
+                pub(super) const DEFAULT: Self = Self { $($name: $default,)* };
+            }
+        )*
+
+        pub(super) fn specs() -> Vec<Spec> {
+            vec![$($(Spec {
+                name: stringify!($name).to_owned(),
+                group: Group::$group,
+                range: $range,
+                slot: Slot::Field {
+                    get: |params| params.$field.$name,
+                    set: |params, value| params.$field.$name = value,
+                },
+            },)*)*]
+        }
+    };
+}
+
+scalars! {
+    /// Margins are in units of score, depths in plies and reductions in 1024ths of a ply.
+    search: SearchParams in Search {
+        /// What each piece counts for in a static exchange.
+        exchange_pawn = 100 in 50..=200;
+        exchange_minor = 320 in 200..=500;
+        exchange_rook = 500 in 350..=800;
+        exchange_queen = 950 in 700..=1500;
+
+        /// The first iteration that starts with a narrow window, and that window's half-width.
+        aspiration_depth = 4 in 2..=8;
+        aspiration_margin = 14 in 4..=60;
+
+        /// Lead over beta, per ply of depth, at which a node is not worth searching.
+        reverse_futility_margin = 60 in 20..=200;
+        reverse_futility_depth = 9 in 0..=14;
+        /// Deficit to alpha, per ply of depth, at which only captures are tried.
+        razor_margin = 230 in 80..=600;
+        razor_depth = 4 in 0..=8;
+        /// The size of alpha beyond which that is not done.
+        razor_limit = 1500 in 500..=20000;
+
+        null_move_depth = 3 in 1..=8;
+        /// The reduction after a pass: a base, a share of the depth, and a ply for each lead.
+        null_move_reduction = 4000 in 2000..=6500;
+        null_move_reduction_per_ply = 290 in 100..=550;
+        null_move_lead = 170 in 60..=500;
+        /// From this depth on, a cutoff by passing is checked by a real search.
+        null_move_verify_depth = 15 in 6..=40;
+
+        /// Lead over beta that a capture must show in a search shallower by the reduction.
+        probcut_margin = 190 in 80..=500;
+        probcut_reduction = 4 in 2..=6;
+        probcut_depth = 5 in 3..=128;
+        /// From this depth on, a node without a table move is searched a ply shallower.
+        unknown_node_depth = 4 in 2..=128;
+
+        /// Quiet moves tried at depth 0; the square of the depth is added.
+        late_move_count = 3 in 1..=12;
+        /// What a quiet move can hope to gain: a base and a share for each ply.
+        futility_margin = 90 in 20..=300;
+        futility_margin_per_ply = 80 in 20..=200;
+        futility_depth = 8 in 0..=14;
+        /// Bad history, per ply of depth, that rules a quiet move out.
+        history_prune_margin = 2200 in 500..=8000;
+        history_prune_depth = 4 in 0..=8;
+        /// Material that a quiet move may lose, per squared ply, and a noisy one, per ply.
+        quiet_loss_margin = 24 in 5..=100;
+        noisy_loss_margin = 90 in 30..=200;
+
+        singular_depth = 6 in 4..=128;
+        /// How far the other moves must fall short, in sixteenths for each ply of depth.
+        singular_margin = 16 in 6..=64;
+        /// How much further they must fall for a second ply of extension.
+        singular_double_margin = 16 in 0..=100;
+        /// A check with this many legal replies or fewer is searched a ply deeper.
+        narrow_replies = 1 in 0..=3;
+        check_extension = 0 in 0..=1;
+        advanced_pawn_extension = 0 in 0..=1;
+
+        /// A late move's reduction: a base, plus a share of ln(depth) ln(move number).
+        reduction_base = 850 in 0..=2000;
+        reduction_growth = 440 in 200..=800;
+        reduction_off_pv = 900 in 0..=2048;
+        reduction_cut_node = 1400 in 0..=3072;
+        reduction_not_improving = 600 in 0..=2048;
+        reduction_noisy_table_move = 700 in 0..=2048;
+        reduction_easy_refutations = 700 in 0..=2048;
+        /// Reductions are smaller by this much for each kind of forcing move.
+        reduction_relief_noisy = 1100 in 0..=3072;
+        reduction_relief_check = 900 in 0..=2048;
+        reduction_relief_advanced_pawn = 900 in 0..=2048;
+        /// The history that is worth one ply of reduction.
+        reduction_history = 6000 in 2000..=20000;
+        /// How far a reduced move must beat the best one to be searched again a ply deeper.
+        deeper_margin = 45 in 10..=200;
+
+        /// History gained by a move that refutes, and lost by those tried before it.
+        history_bonus_per_ply = 150 in 40..=400;
+        history_malus_per_ply = 150 in 40..=400;
+        history_step_limit = 1400 in 400..=4000;
+        /// How much a victim's value counts, against history, in ordering captures.
+        victim_weight = 12 in 2..=24;
+        /// The history that lets a capture lose one unit of material and still be tried early.
+        capture_history_per_loss = 48 in 10..=200;
+
+        /// How much of each learned error is added to the evaluation, in 256ths.
+        correction_pawns = 150 in 0..=400;
+        correction_officers = 120 in 0..=400;
+        correction_moves = 120 in 0..=400;
+        /// The evaluation fades as if it would reach zero at this halfmove clock.
+        fifty_move_fade = 220 in 110..=1000;
+
+        /// What a capture past the horizon can hope to gain beyond its victim.
+        quiescence_margin = 130 in 30..=400;
+        /// Captures tried at one node past the horizon, recaptures aside.
+        quiescence_moves = 2 in 1..=16;
+        /// Plies past the horizon after which only recaptures are tried.
+        quiescence_plies = 8 in 2..=32;
+    }
+
+    /// How the clock is spent. Shares are in percent.
+    clock: ClockParams in Clock {
+        /// The clock is spread over this many moves, with an increment and without.
+        moves_ahead = 22 in 10..=60;
+        moves_ahead_sudden_death = 30 in 10..=80;
+        increment_share = 70 in 20..=100;
+        /// `Move Overhead`s kept in hand against delays, with an increment and without.
+        reserve_overheads = 6 in 0..=40;
+        reserve_overheads_sudden_death = 20 in 0..=60;
+        /// The hard limit as a share of the usual time, and the most it may take of the clock.
+        hard_limit_share = 450 in 150..=800;
+        clock_share_limit = 70 in 20..=90;
+        /// The usual time is scaled by the first share if the best move took none of the nodes,
+        /// and by the second if it took them all.
+        share_when_contested = 210 in 100..=300;
+        share_when_obvious = 55 in 20..=100;
+        /// It is scaled by this share if the best move is new, and less for each iteration since.
+        share_when_unstable = 130 in 100..=250;
+        share_per_stable_iteration = 7 in 0..=12;
+        /// The fall in score that doubles it.
+        score_drop_to_double = 100 in 30..=500;
+    }
+
+    /// Endings that the weights cannot judge.
+    endgame: EndgameParams in Endgame {
+        /// The value of having mating material against a bare king.
+        bare_king_win = 3000 in 1000..=8000;
+        /// For each step of that king from the centre, and towards the bishop's corner.
+        bare_king_edge = 24 in 0..=100;
+        bare_king_corner = 90 in 0..=200;
+        /// For each step between the kings.
+        bare_king_distance = 16 in 0..=100;
+        /// The share of the endgame value, in 128ths, left with no pawns and a small lead, and
+        /// with nothing but bishops on opposite shades.
+        scale_no_pawns = 16 in 0..=128;
+        scale_opposite_bishops = 64 in 0..=128;
+    }
+
+    /// The chance of a win by score, with no material and with all of it: see `eval::wdl`.
+    /// `farsight-lab fit-wdl` finds these.
+    wdl: WdlParams in Wdl {
+        /// The score at which half of the games are won.
+        even_odds_bare = 150 in 20..=1000;
+        even_odds_full = 150 in 20..=1000;
+        /// The lead beyond that which multiplies the odds by e.
+        spread_bare = 80 in 10..=1000;
+        spread_full = 80 in 10..=1000;
+    }
+}
+
+impl SearchParams {
+    pub fn piece_values(&self) -> shakmaty::ByRole<i32> {
+        let (pawn, minor) = (self.exchange_pawn, self.exchange_minor);
+        shakmaty::ByRole {
+            pawn,
+            knight: minor,
+            bishop: minor,
+            rook: self.exchange_rook,
+            queen: self.exchange_queen,
+            king: 0,
+        }
+    }
+}

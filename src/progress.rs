@@ -1,0 +1,69 @@
+//! What long commands share: a choice of threads, and a sign of life on standard error.
+
+use std::cell::Cell;
+use std::thread;
+use std::time::Duration;
+
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct Threads {
+    /// Threads to work on [default: all cores]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    pub fn count(self) -> usize {
+        self.threads
+            .map_or_else(|| thread::available_parallelism().map_or(1, usize::from), usize::from)
+    }
+}
+
+/// A bar on a terminal, and a line now and then in a log.
+pub struct Progress {
+    bar: ProgressBar,
+    unit: &'static str,
+    last_note: Cell<Duration>,
+}
+
+impl Progress {
+    pub fn new(total: u64, unit: &'static str) -> Self {
+        let template =
+            format!("{{bar:30}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left  {{msg}}");
+        let style = ProgressStyle::with_template(&template).expect("the template is valid");
+        Self { bar: ProgressBar::new(total).with_style(style), unit, last_note: Cell::default() }
+    }
+
+    pub fn advance(&self, steps: u64, note: impl FnOnce() -> String) {
+        let Self { bar, unit, last_note } = self;
+        bar.inc(steps);
+        let interval = Duration::from_millis(if bar.is_hidden() { 60_000 } else { 100 });
+        if bar.elapsed() < last_note.get() + interval {
+            return;
+        }
+        last_note.set(bar.elapsed());
+        bar.set_message(note());
+        if bar.is_hidden() {
+            let (done, total) = (bar.position(), bar.length().unwrap_or(0));
+            eprintln!(
+                "{done}/{total} {unit}, {} left  {}",
+                HumanDuration(bar.eta()),
+                bar.message()
+            );
+        }
+    }
+
+    /// Prints a line of results without tearing the bar.
+    pub fn println(&self, line: &str) {
+        self.bar.suspend(|| println!("{line}"));
+    }
+
+    pub fn per_second(&self, count: u64) -> u64 {
+        (count as f64 / self.bar.elapsed().as_secs_f64().max(1e-6)) as u64
+    }
+
+    pub fn finish(&self) {
+        self.bar.finish_and_clear();
+    }
+}

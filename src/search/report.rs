@@ -1,0 +1,54 @@
+//! What a search has found.
+
+use std::time::Duration;
+
+use super::Bound;
+use crate::chess::Move;
+use crate::score::{Depth, Ply, Score};
+
+/// A root move's score, and the play expected to follow.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    pub score: Score,
+    pub bound: Bound,
+    /// Never empty.
+    pub moves: Vec<Move>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Analysis {
+    /// Best first. Empty only if there was no move to search.
+    pub lines: Vec<Line>,
+    pub depth: Depth,
+    pub deepest_ply: Ply,
+    pub nodes: u64,
+    pub elapsed: Duration,
+    pub table_per_mille: usize,
+    pub tablebase_hits: u64,
+}
+
+#[derive(Clone, Copy)]
+pub enum Event<'a> {
+    Analysis(&'a Analysis),
+    /// A long search has come to this root move, counted from 1.
+    RootMove {
+        depth: Depth,
+        mv: Move,
+        number: i32,
+    },
+}
+
+impl Analysis {
+    /// The move to play and its score.
+    pub fn best(&self) -> Option<(Move, Score)> {
+        self.lines.first().map(|line| (line.moves[0], line.score))
+    }
+
+    /// Whether a helper's result should replace `other`: it saw further and found no less.
+    pub(super) fn outranks(&self, other: &Self) -> bool {
+        match (&self.lines[..], &other.lines[..]) {
+            ([ours], [theirs]) => self.depth > other.depth && ours.score >= theirs.score,
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,291 @@
+//! One thread's state during a search, and the chores that every kind of node shares.
+
+use std::ops::ControlFlow::{Break, Continue};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use super::clock::Budget;
+use super::correction::Corrections;
+use super::deepening::RootState;
+use super::history::{Context, History, Situation};
+use super::node::{Appraisal, NodeKind, Step, Window, settle};
+use super::stack::{Stack, Variations};
+use super::table::{Entry, TableView};
+use super::{Analysis, Event, Limits, Signal};
+use crate::chess::{Game, KeyHistory, Move, PieceValues, Position};
+use crate::eval::Evaluator;
+use crate::params::{Params, SearchParams};
+use crate::score::{Ply, Score};
+use crate::tablebase::{Probing, RootVerdicts};
+
+/// Nodes between two looks at the clock: about half a millisecond.
+const POLL_INTERVAL: u64 = 1024;
+
+/// What one thread keeps from search to search.
+pub struct Worker {
+    pub history: Box<History>,
+    pub corrections: Box<Corrections>,
+    pub evaluator: Evaluator,
+    pub variations: Variations,
+}
+
+impl Worker {
+    pub fn new(evaluator: Evaluator) -> Self {
+        Self {
+            history: bytemuck::zeroed_box(),
+            corrections: bytemuck::zeroed_box(),
+            evaluator,
+            variations: Variations::new(),
+        }
+    }
+
+    pub fn clear(&mut self) {
+        bytemuck::write_zeroes(&mut *self.history);
+        bytemuck::write_zeroes(&mut *self.corrections);
+    }
+}
+
+/// What the threads of a search write to, besides the table.
+#[derive(Default)]
+pub struct Totals {
+    /// Threads add their nodes in batches, so they seldom contend for this.
+    pub nodes: AtomicU64,
+    pub tablebase_hits: AtomicU64,
+    pub finished: AtomicBool,
+}
+
+/// What all threads of a search are given.
+#[derive(Clone, Copy)]
+pub struct Shared<'a> {
+    pub game: &'a Game,
+    pub moves: &'a [Move],
+    pub verdicts: &'a RootVerdicts,
+    pub probing: Option<&'a Probing>,
+    pub limits: &'a Limits,
+    pub signal: &'a Signal,
+    pub table: TableView<'a>,
+    pub params: &'a Params,
+    pub totals: &'a Totals,
+}
+
+impl Shared<'_> {
+    /// Adds what all threads have counted, and puts the tablebases' word before any estimate.
+    pub fn present(&self, mut analysis: Analysis) -> Analysis {
+        for line in analysis.lines.iter_mut().filter(|line| line.score.mate_in().is_none()) {
+            line.score = self.verdicts.score(line.moves[0]).unwrap_or(line.score);
+        }
+        analysis.tablebase_hits = self.totals.tablebase_hits.load(Relaxed);
+        analysis.nodes = self.totals.nodes.load(Relaxed);
+        analysis.elapsed = self.signal.elapsed();
+        analysis.table_per_mille = self.table.per_mille_used();
+        analysis
+    }
+}
+
+pub struct Searcher<'a> {
+    pub shared: Shared<'a>,
+    pub worker: &'a mut Worker,
+    /// Only the first thread has one, and only that thread minds the limits.
+    pub observer: Option<&'a (dyn Fn(Event) + Sync)>,
+    pub params: SearchParams,
+    pub values: PieceValues,
+    pub budget: Budget,
+    pub root: RootState,
+    pub stack: Stack,
+    pub ply: Ply,
+    pub deepest_ply: Ply,
+    /// No pass is tried above this ply while an earlier pass is being verified.
+    pub passes_from: Ply,
+    /// Visits to a position, so a move that is searched again counts again.
+    pub nodes: u64,
+    /// Once set, scores mean nothing and must not be stored.
+    pub aborted: bool,
+    keys: KeyHistory,
+    stop: &'a AtomicBool,
+    nodes_shared: u64,
+    next_poll: u64,
+}
+
+impl<'a> Searcher<'a> {
+    pub fn new(
+        shared: Shared<'a>,
+        worker: &'a mut Worker,
+        observer: Option<&'a (dyn Fn(Event) + Sync)>,
+    ) -> Self {
+        let params = shared.params.search.clone();
+        worker.evaluator.reset(shared.game.position());
+        Self {
+            shared,
+            worker,
+            observer,
+            values: params.piece_values(),
+            params,
+            budget: Budget::new(shared.limits, &shared.params.clock),
+            root: RootState::default(),
+            stack: Stack::new(),
+            ply: Ply::ROOT,
+            deepest_ply: Ply::ROOT,
+            passes_from: Ply::ROOT,
+            nodes: 0,
+            aborted: false,
+            keys: shared.game.history().clone(),
+            stop: if observer.is_some() {
+                shared.signal.stop_flag()
+            } else {
+                &shared.totals.finished
+            },
+            nodes_shared: 0,
+            next_poll: POLL_INTERVAL / 4,
+        }
+    }
+
+    /// Runs `search` on the position after a move.
+    #[inline(always)]
+    pub fn after_move(
+        &mut self,
+        position: &Position,
+        mv: Move,
+        search: impl FnOnce(&mut Self, &Position) -> Score,
+    ) -> Step<Score> {
+        let changes = position.changes(mv);
+        self.shared.table.prefetch(position.likely_key_after(&changes));
+        let mut child = position.clone();
+        child.apply(&changes);
+
+        let frame = &mut self.stack[self.ply];
+        frame.played = Context::new(changes.lifted.piece.on(mv.to()));
+        frame.captured_on = changes.also_lifted.map(|_| mv.to());
+        frame.passed = false;
+        self.worker.evaluator.push(&changes);
+        let score = self.descend(position, &child, search);
+        self.worker.evaluator.pop();
+        self.unless_aborted(score)
+    }
+
+    /// Runs `search` on the position with the turn handed over.
+    #[inline(always)]
+    pub fn after_pass(
+        &mut self,
+        position: &Position,
+        search: impl FnOnce(&mut Self, &Position) -> Score,
+    ) -> Step<Score> {
+        let child = position.pass();
+        self.shared.table.prefetch(child.key());
+        let frame = &mut self.stack[self.ply];
+        (frame.played, frame.captured_on, frame.passed) = (Context::default(), None, true);
+        let score = self.descend(position, &child, search);
+        self.unless_aborted(score)
+    }
+
+    #[inline(always)]
+    fn descend(
+        &mut self,
+        parent: &Position,
+        child: &Position,
+        search: impl FnOnce(&mut Self, &Position) -> Score,
+    ) -> Score {
+        self.keys.push(parent.key());
+        self.ply = self.ply.next();
+        let score = search(self, child);
+        self.ply = self.ply.previous();
+        self.keys.pop();
+        score
+    }
+
+    /// Leaves the node before a broken-off search's score can be used or stored.
+    #[inline(always)]
+    pub fn unless_aborted(&self, score: Score) -> Step<Score> {
+        if self.aborted { Break(Score::DRAW) } else { Continue(score) }
+    }
+
+    /// Settles a node at which the search must stop or the game is drawn. Otherwise narrows the
+    /// window to the mates that are still possible this far from the root.
+    #[inline(always)]
+    pub fn enter<N: NodeKind>(&mut self, position: &Position, window: Window) -> Step<Window> {
+        self.nodes += 1;
+        if N::PV {
+            self.worker.variations.clear(self.ply);
+            self.deepest_ply = self.deepest_ply.max(self.ply);
+        }
+        if self.nodes >= self.next_poll || self.stop.load(Relaxed) {
+            self.poll();
+        }
+        self.unless_aborted(Score::DRAW)?;
+        if N::ROOT {
+            return Continue(window);
+        }
+        settle(self.is_drawn(position).then_some(Score::DRAW))?;
+        settle((self.ply >= Ply::MAX).then(|| self.worker.evaluator.evaluate(position)))?;
+        let alpha = window.alpha.max(Score::mated_at(self.ply));
+        let beta = window.beta.min(Score::mating_at(self.ply.next()));
+        if alpha >= beta { Break(alpha) } else { Continue(Window { alpha, beta }) }
+    }
+
+    /// A position repeated within the search is a draw, since the side that chose to repeat it can
+    /// do so again. One from before the root must have stood there twice.
+    #[inline(always)]
+    fn is_drawn(&self, position: &Position) -> bool {
+        let mut earlier = self.keys.occurrences(position);
+        position.fifty_moves_passed()
+            || position.is_dead()
+            || earlier.next().is_some_and(|ago| ago < self.ply.index() || earlier.next().is_some())
+    }
+
+    #[cold]
+    fn poll(&mut self) {
+        let nodes_left =
+            self.shared.limits.nodes.unwrap_or(u64::MAX).saturating_sub(self.share_nodes());
+        self.next_poll = self.nodes + nodes_left.clamp(1, POLL_INTERVAL);
+        self.aborted |= self.stop.load(Relaxed)
+            || self.observer.is_some() && (nodes_left == 0 || self.is_out_of_time());
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        let passed = |hard| {
+            self.shared
+                .signal
+                .on_clock()
+                .is_some_and(|spent| spent >= hard || self.root.pondered_enough)
+        };
+        self.budget.hard.is_some_and(passed)
+    }
+
+    /// Adds this thread's latest nodes to the total, and returns the total.
+    pub fn share_nodes(&mut self) -> u64 {
+        let fresh = self.nodes - std::mem::replace(&mut self.nodes_shared, self.nodes);
+        self.shared.totals.nodes.fetch_add(fresh, Relaxed) + fresh
+    }
+
+    /// The static value of a position that is not in check.
+    #[inline(always)]
+    pub fn appraise(&mut self, position: &Position, entry: Option<Entry>) -> Appraisal {
+        let correction = self.worker.corrections.get(position, self.last_moves(), &self.params);
+        let raw = entry
+            .and_then(|entry| entry.eval)
+            .unwrap_or_else(|| self.worker.evaluator.evaluate(position));
+        // A lead that makes no progress is worth less and less as the fifty-move draw nears.
+        let faded = raw.get()
+            - raw.get() * i32::from(position.halfmove_clock().min(100))
+                / self.params.fifty_move_fade;
+        let eval = Score::from_eval(faded + correction);
+        let nearer = entry
+            .filter(|entry| !entry.score.is_decisive() && entry.bound.proves(entry.score, eval));
+        Appraisal { raw, eval, estimate: nearer.map_or(eval, |entry| entry.score) }
+    }
+
+    #[inline(always)]
+    pub fn last_moves(&self) -> [Context; 2] {
+        [self.played(1), self.played(2)]
+    }
+
+    pub fn situation(&self, position: &Position) -> Situation {
+        Situation {
+            threatened: position.threatened(),
+            earlier: [self.played(1), self.played(2), self.played(4)],
+        }
+    }
+
+    #[inline(always)]
+    fn played(&self, plies_ago: usize) -> Context {
+        self.stack.before(self.ply, plies_ago).played
+    }
+}

@@ -1,0 +1,209 @@
+//! The options table: each option's name, type and default, and the setting it changes.
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::{notice, quote};
+use crate::book::{Book, Choice};
+use crate::chess::CastlingMode;
+use crate::engine::Settings;
+use crate::eval::nnue::Network;
+use crate::params::{Params, Spec};
+use crate::score::Depth;
+use crate::tablebase::Tablebases;
+
+const EMPTY: &str = "<empty>";
+
+enum Kind {
+    Spin(RangeInclusive<i32>, fn(&mut Settings, i32)),
+    Check(fn(&mut Settings, bool)),
+    Combo(&'static [&'static str], fn(&mut Settings, &str)),
+    /// A file or folders to load; none clears the option.
+    Path(fn(&mut Settings, Option<&str>) -> Result<()>),
+    /// In a build for tuning, a parameter.
+    Param(&'static Spec),
+}
+
+struct Declared {
+    name: &'static str,
+    kind: Kind,
+    default: String,
+    value: String,
+}
+
+fn table(defaults: &Settings) -> Vec<Declared> {
+    use Kind::{Check, Combo, Spin};
+    let option = |name, default: &dyn ToString, kind| Declared {
+        name,
+        kind,
+        default: default.to_string(),
+        value: default.to_string(),
+    };
+    let rules = &defaults.probe_rules;
+    let mut table = vec![
+        option("Hash", &defaults.hash_mib, Spin(1..=1 << 20, |s, mib| s.hash_mib = mib as usize)),
+        option("Threads", &defaults.threads, Spin(1..=1024, |s, count| s.threads = count as usize)),
+        option("MultiPV", &defaults.lines, Spin(1..=256, |s, count| s.lines = count as usize)),
+        option(
+            "Move Overhead",
+            &defaults.overhead.as_millis(),
+            Spin(0..=5000, |s, ms| s.overhead = Duration::from_millis(ms as u64)),
+        ),
+        // This only tells the client that `go ponder` is understood.
+        option("Ponder", &false, Check(|_, _| {})),
+        option(
+            "UCI_Chess960",
+            &defaults.castling.is_chess960(),
+            Check(|s, on| s.castling = CastlingMode::from_chess960(on)),
+        ),
+        option("UCI_ShowWDL", &defaults.show_wdl, Check(|s, on| s.show_wdl = on)),
+        option(
+            "Evaluation",
+            &"neural",
+            Combo(&["neural", "classical"], |s, kind| s.neural = kind == "neural"),
+        ),
+        option("EvalFile", &EMPTY, Kind::Path(load_network)),
+        option("ParamsFile", &EMPTY, Kind::Path(load_params)),
+        option("OwnBook", &defaults.use_book, Check(|s, on| s.use_book = on)),
+        option("BookFile", &EMPTY, Kind::Path(load_book)),
+        option(
+            "BookDepth",
+            &defaults.book_depth,
+            Spin(1..=255, |s, moves| s.book_depth = moves as u32),
+        ),
+        option("BookChoice", &"weighted", Combo(&["weighted", "best"], choose_from_book)),
+        option("SyzygyPath", &EMPTY, Kind::Path(load_tablebases)),
+        option(
+            "SyzygyProbeLimit",
+            &rules.max_pieces,
+            Spin(0..=7, |s, pieces| s.probe_rules.max_pieces = pieces as usize),
+        ),
+        option(
+            "SyzygyProbeDepth",
+            &rules.min_depth.0,
+            Spin(1..=100, |s, depth| s.probe_rules.min_depth = Depth(depth)),
+        ),
+        option(
+            "Syzygy50MoveRule",
+            &rules.fifty_move_rule,
+            Check(|s, on| s.probe_rules.fifty_move_rule = on),
+        ),
+    ];
+    if cfg!(feature = "tune") {
+        table.extend(
+            Spec::all()
+                .iter()
+                .map(|spec| option(&spec.name, &spec.get(&defaults.params), Kind::Param(spec))),
+        );
+    }
+    table
+}
+
+fn load_network(settings: &mut Settings, path: Option<&str>) -> Result<()> {
+    settings.network = Network::load_or_embedded(path.map(Path::new))?;
+    Ok(())
+}
+
+fn load_params(settings: &mut Settings, path: Option<&str>) -> Result<()> {
+    settings.params = Arc::new(Params::load_or_default(path.map(Path::new))?);
+    Ok(())
+}
+
+fn load_book(settings: &mut Settings, path: Option<&str>) -> Result<()> {
+    settings.book = path.map(|path| Book::open(Path::new(path)).map(Arc::new)).transpose()?;
+    Ok(())
+}
+
+fn choose_from_book(settings: &mut Settings, choice: &str) {
+    settings.book_choice = if choice == "best" { Choice::Best } else { Choice::Weighted };
+}
+
+fn load_tablebases(settings: &mut Settings, folders: Option<&str>) -> Result<()> {
+    settings.tablebases = folders.map(|folders| Arc::new(Tablebases::open(folders, &notice)));
+    Ok(())
+}
+
+pub struct Options {
+    table: Vec<Declared>,
+    settings: Settings,
+}
+
+impl Options {
+    pub fn new(settings: Settings) -> Self {
+        Self { table: table(&settings), settings }
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// What follows `option name` for each option.
+    pub fn declarations(&self) -> impl Iterator<Item = String> {
+        self.table.iter().map(|Declared { name, kind, default, .. }| match kind {
+            Kind::Spin(range, _) | Kind::Param(Spec { range, .. }) => {
+                format!(
+                    "{name} type spin default {default} min {} max {}",
+                    range.start(),
+                    range.end()
+                )
+            }
+            Kind::Check(_) => format!("{name} type check default {default}"),
+            Kind::Combo(choices, _) => {
+                format!("{name} type combo default {default} var {}", choices.join(" var "))
+            }
+            Kind::Path(_) => format!("{name} type string default {default}"),
+        })
+    }
+
+    /// Returns whether the settings may have changed. After an error they have not.
+    pub fn set(&mut self, name: &str, text: &str) -> Result<bool> {
+        let option = self.table.iter_mut().find(|option| option.name.eq_ignore_ascii_case(name));
+        let option = option.with_context(|| format!("there is no option {}", quote(name)))?;
+        let text = if text.is_empty() { EMPTY } else { text };
+        // Clients resend their options before each game. A parameter file may have been edited.
+        if text == option.value
+            && !matches!(option.kind, Kind::Param(_))
+            && option.name != "ParamsFile"
+        {
+            return Ok(false);
+        }
+        apply(&option.kind, text, &mut self.settings)
+            .with_context(|| format!("{} stays {}", option.name, option.value))?;
+        text.clone_into(&mut option.value);
+        Ok(true)
+    }
+}
+
+fn apply(kind: &Kind, text: &str, settings: &mut Settings) -> Result<()> {
+    let number = |range: &RangeInclusive<i32>| {
+        let number = text.parse().ok().filter(|number| range.contains(number));
+        number.with_context(|| {
+            format!(
+                "{} is not a whole number from {} to {}",
+                quote(text),
+                range.start(),
+                range.end()
+            )
+        })
+    };
+    let one_of = |choices: &[&'static str]| {
+        let choice = choices.iter().copied().find(|choice| choice.eq_ignore_ascii_case(text));
+        choice.with_context(|| format!("{} is not {}", quote(text), choices.join(" or ")))
+    };
+    match kind {
+        Kind::Spin(range, set) => set(settings, number(range)?),
+        Kind::Check(set) => set(settings, one_of(&["true", "false"])? == "true"),
+        Kind::Combo(choices, set) => set(settings, one_of(choices)?),
+        // Windows puts quotes round a path that is copied.
+        Kind::Path(load) => load(
+            settings,
+            Some(text.trim_matches('"')).filter(|&path| path != EMPTY && !path.is_empty()),
+        )?,
+        Kind::Param(spec) => spec.set(Arc::make_mut(&mut settings.params), number(&spec.range)?),
+    }
+    Ok(())
+}
