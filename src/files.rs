@@ -43,6 +43,38 @@ pub fn check_version(found: i64, known: i64) -> Result<()> {
     Ok(())
 }
 
+/// A TOML file of ours that has a `version`.
+pub fn read_versioned<T: serde::de::DeserializeOwned>(path: &Path, version: i64) -> Result<T> {
+    let parse = || {
+        let table: toml::Table =
+            toml::from_slice(&read(path, 1 << 30)?).context("it is corrupt")?;
+        check_version(
+            table.get("version").and_then(toml::Value::as_integer).context("it has no version")?,
+            version,
+        )?;
+        table.try_into().context("it is corrupt")
+    };
+    parse().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// These bytes and then their CRC-32.
+pub fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}
+
+/// The bytes before a checksum that matches them.
+pub fn checked(bytes: &[u8]) -> Result<&[u8]> {
+    let sound = bytes
+        .split_last_chunk()
+        .filter(|&(contents, sum)| crc32fast::hash(contents).to_le_bytes() == *sum);
+    Ok(sound.context("it is truncated or corrupt: the checksum is wrong")?.0)
+}
+
+pub fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).with_context(|| format!("cannot create the folder {}", path.display()))
+}
+
 /// Refuses to go on with the run in `folder` under other settings, and names those that differ.
 pub fn check_same_settings<T: serde::Serialize>(
     folder: &Path,

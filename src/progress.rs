@@ -59,6 +59,10 @@ impl Progress {
         self.bar.suspend(|| println!("{line}"));
     }
 
+    pub fn warn(&self, line: &str) {
+        self.bar.suspend(|| eprintln!("{line}"));
+    }
+
     pub fn per_second(&self, count: u64) -> u64 {
         (count as f64 / self.bar.elapsed().as_secs_f64().max(1e-6)) as u64
     }

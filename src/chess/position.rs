@@ -179,6 +179,11 @@ impl Position {
         self.reversible_plies.into()
     }
 
+    /// 0 before White's first move, 1 before Black's, and so on.
+    pub fn ply_number(&self) -> u32 {
+        u32::from(self.plies_played & !1) + u32::from(self.turn.is_black())
+    }
+
     pub fn move_number(&self) -> u32 {
         u32::from(self.plies_played) / 2 + 1
     }

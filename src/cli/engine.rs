@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::console::{bench, explain, perft};
+use crate::lab::genfens;
 use crate::uci;
 
 /// A chess engine. With no command it speaks UCI, for Cute Chess, Arena and the like.
@@ -26,6 +27,11 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
+    // OpenBench passes `"genfens ..." "quit"`: one command in each argument.
+    let first = std::env::args_os().nth(1).unwrap_or_default();
+    if let Some(command) = first.to_str().filter(|command| command.starts_with("genfens")) {
+        return super::exit_code(genfens::run(command));
+    }
     super::exit_code(match Arguments::parse().command {
         None => uci::run(),
         Some(Command::Bench(args)) => bench::run(&args),

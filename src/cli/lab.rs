@@ -4,7 +4,9 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::lab::{fit, selfplay, train};
+use crate::lab::games::slurm;
+use crate::lab::tuning::{evolve, spsa};
+use crate::lab::{fit, fit_wdl, inspect, list, make_book, selfplay, suite, train};
 
 /// Makes Farsight's parameters, networks and openings from its own games.
 #[derive(Parser)]
@@ -12,16 +14,41 @@ use crate::lab::{fit, selfplay, train};
 enum Command {
     /// Play games against itself and append them to a game file
     Selfplay(selfplay::Args),
-    /// Fit the classical evaluation to games
-    Fit(fit::Args),
+    /// Show what game files hold, or export them as PGN
+    Inspect(inspect::Args),
     /// Train a network on games
     Train(train::Args),
+    /// Fit the classical evaluation to games
+    Fit(fit::Args),
+    /// Fit the chances of a win, a draw and a loss to games
+    FitWdl(fit_wdl::Args),
+    /// Breed parameters with a genetic algorithm
+    Evolve(evolve::Args),
+    /// Tune parameters with SPSA
+    Spsa(spsa::Args),
+    /// List the parameters with their defaults and ranges
+    Params(list::Args),
+    /// Make a suite of openings for matches
+    Openings(suite::Args),
+    /// Build a Polyglot opening book from PGN files
+    Book(make_book::Args),
+    /// Play one shard of a Slurm batch
+    #[command(hide = true)]
+    Shard(slurm::ShardArgs),
 }
 
 pub fn main() -> ExitCode {
     super::exit_code(match Command::parse() {
         Command::Selfplay(args) => selfplay::run(&args),
-        Command::Fit(args) => fit::run(&args),
+        Command::Inspect(args) => inspect::run(&args),
         Command::Train(args) => train::run(&args),
+        Command::Fit(args) => fit::run(&args),
+        Command::FitWdl(args) => fit_wdl::run(&args),
+        Command::Evolve(args) => evolve::run(&args),
+        Command::Spsa(args) => spsa::run(&args),
+        Command::Params(args) => list::run(&args),
+        Command::Openings(args) => suite::run(&args),
+        Command::Book(args) => make_book::run(&args),
+        Command::Shard(args) => slurm::run_shard(&args),
     })
 }

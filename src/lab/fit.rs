@@ -9,11 +9,11 @@ use anyhow::{Result, ensure};
 use rand::seq::SliceRandom;
 
 use super::adam::{Moments, step_size};
-use super::openings::rng_for;
+use super::games::opening::rng_for;
 use super::records::{Collection, expectation, target};
 use crate::chess::Position;
 use crate::eval::classical::{Blend, features};
-use crate::params::{Group, Params, Spec, Tapered, Weight, Weights};
+use crate::params::{Group, Params, Tapered, Weight, Weights};
 use crate::progress::Progress;
 use crate::score::Score;
 
@@ -123,11 +123,7 @@ pub fn run(args: &Args) -> Result<()> {
     for (index, [mg, eg]) in fitted.into_iter().enumerate() {
         params.weights[Weight(index)] = Tapered { mg: mg.round() as i32, eg: eg.round() as i32 };
     }
-    for spec in Spec::in_group(Group::Classical) {
-        let value = spec.get(&params);
-        spec.set(&mut params, value);
-    }
-    crate::files::write(&args.out, params.to_toml(params.changed_or_in(Group::Classical)))
+    crate::files::write(&args.out, params.clamped().to_toml(|spec| spec.group == Group::Classical))
 }
 
 fn descend(start: &[[f32; 2]], samples: &mut [Sample], epochs: u32) -> Vec<[f32; 2]> {

@@ -1,15 +1,21 @@
-//! Making the engine better: self-play, fitting and training.
+//! Making the engine better: games, fitting, training and tuning.
 
 mod adam;
 pub mod fit;
-pub mod openings;
-mod parallel;
-pub mod player;
+pub mod fit_wdl;
+pub mod games;
+pub mod genfens;
+pub mod inspect;
+pub mod list;
+pub mod make_book;
 mod plot;
-pub mod records;
-mod referee;
+mod records;
 pub mod selfplay;
+pub mod suite;
 pub mod train;
+pub mod tuning;
+
+use clap::builder::RangedU64ValueParser;
 
 /// Reads a command-line value from 0 to 1.
 fn fraction(text: &str) -> Result<f32, &'static str> {
@@ -17,4 +23,13 @@ fn fraction(text: &str) -> Result<f32, &'static str> {
         .ok()
         .filter(|value| (0.0..=1.0).contains(value))
         .ok_or("it must be a number from 0 to 1")
+}
+
+/// Seeds are stored in TOML, whose integers are signed.
+fn seed() -> RangedU64ValueParser {
+    RangedU64ValueParser::new().range(0..=i64::MAX as u64)
+}
+
+fn nodes() -> RangedU64ValueParser {
+    RangedU64ValueParser::new().range(1..=1_000_000_000)
 }

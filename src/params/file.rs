@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail};
 use toml::Spanned;
 
-use super::{Group, Params, Spec};
+use super::{Params, Spec};
 use crate::files;
 
 const VERSION: i64 = 1;
@@ -59,20 +59,15 @@ impl Params {
         }
     }
 
-    /// What a tool that has set `group` must write: that group, and all that is not at its default.
-    pub fn changed_or_in(&self, group: Group) -> impl Iterator<Item = &'static Spec> {
-        let defaults = Self::default();
-        Spec::all()
-            .iter()
-            .filter(move |spec| spec.group == group || spec.get(self) != spec.get(&defaults))
-    }
-
-    /// A file that holds the values of `specs`.
-    pub fn to_toml<'a>(&self, specs: impl IntoIterator<Item = &'a Spec>) -> String {
-        specs.into_iter().fold(format!("version = {VERSION}\n\n"), |mut text, spec| {
+    /// A file with the values that `wanted` picks, and all that are not at their default.
+    pub fn to_toml(&self, wanted: impl Fn(&Spec) -> bool) -> String {
+        let (defaults, mut text) = (Self::default(), format!("version = {VERSION}\n\n"));
+        for spec in
+            Spec::all().iter().filter(|spec| wanted(spec) || spec.get(self) != spec.get(&defaults))
+        {
             let _ = writeln!(text, "{} = {}", spec.name, spec.get(self));
-            text
-        })
+        }
+        text
     }
 }
 
@@ -86,7 +81,7 @@ mod tests {
         for (index, spec) in Spec::all().iter().enumerate() {
             spec.set(&mut changed, index as i32 % 97);
         }
-        assert_eq!(Params::default().with_toml(&changed.to_toml(Spec::all())).unwrap(), changed);
+        assert_eq!(Params::default().with_toml(&changed.to_toml(|_| false)).unwrap(), changed);
     }
 
     #[test]

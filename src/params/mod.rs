@@ -41,6 +41,17 @@ impl Default for Params {
     }
 }
 
+impl Params {
+    /// With every value brought into its range.
+    pub fn clamped(mut self) -> Self {
+        for spec in Spec::all() {
+            let value = spec.get(&self);
+            spec.set(&mut self, value);
+        }
+        self
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Group {
     Search,

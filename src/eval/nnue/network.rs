@@ -122,8 +122,7 @@ impl Network {
         );
         bytes.extend(self.rows.iter().flat_map(|block| block.0).flat_map(i16::to_le_bytes));
         bytes.extend(self.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        bytes
+        files::with_checksum(bytes)
     }
 
     fn from_bytes(bytes: &[u8]) -> Result<Self> {
@@ -136,18 +135,10 @@ impl Network {
             Shape::new(width as usize, buckets as usize).context("its header is corrupt")?;
 
         let weight_bytes = 2 * shape.rows() * shape.width;
-        let checked = HEADER_BYTES + weight_bytes + 4 * shape.buckets;
-        ensure!(
-            bytes.len() >= checked + 4,
-            "it is truncated: {} of {} bytes",
-            bytes.len(),
-            checked + 4
-        );
-        let (contents, checksum) = bytes.split_at(checked);
-        ensure!(
-            checksum == crc32fast::hash(contents).to_le_bytes(),
-            "it is corrupt: the checksum is wrong"
-        );
+        let size = HEADER_BYTES + weight_bytes + 4 * shape.buckets + 4;
+        ensure!(bytes.len() >= size, "it is truncated: {} of {} bytes", bytes.len(), size);
+        let contents = files::checked(bytes)?;
+        ensure!(bytes.len() == size, "it is longer than its header says");
 
         let (weights, biases) = contents[HEADER_BYTES..].split_at(weight_bytes);
         let weights: Vec<i16> =

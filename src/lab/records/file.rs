@@ -7,8 +7,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Record;
-
 const MAGIC: &[u8; 8] = b"FARSGAME";
 const VERSION: u32 = 1;
 
@@ -98,14 +96,14 @@ impl Appender {
         self.games
     }
 
-    pub fn append(&mut self, record: &Record) -> Result<()> {
-        let body = record.encode();
+    /// Appends an encoded game.
+    pub fn append(&mut self, body: &[u8]) -> Result<()> {
         let length = u16::try_from(body.len()).context("the game is too long to store")?;
         let frame = [
             &length.to_le_bytes()[..],
             &(!length).to_le_bytes(),
-            &crc32fast::hash(&body).to_le_bytes(),
-            &body,
+            &crc32fast::hash(body).to_le_bytes(),
+            body,
         ];
         self.file
             .write_all(&frame.concat())
@@ -122,14 +120,14 @@ mod tests {
     use super::*;
     use crate::chess::Outcome;
     use crate::chess::testing::random_games;
-    use crate::lab::records::Collection;
+    use crate::lab::records::{Collection, Record};
     use crate::score::Score;
 
     fn write_games(path: &Path, count: u64) -> Vec<u8> {
         let mut file = Appender::open(path).unwrap();
         for (start, moves) in random_games(count).skip(file.games() as usize) {
             let plies = moves.iter().take(10).map(|&mv| (mv, Score::from_eval(-5))).collect();
-            file.append(&Record { start, plies, outcome: Outcome::Draw }).unwrap();
+            file.append(&Record { start, plies, outcome: Outcome::Draw }.encode()).unwrap();
         }
         fs::read(path).unwrap()
     }

@@ -51,7 +51,7 @@ impl Record {
         });
     }
 
-    fn encode(&self) -> Vec<u8> {
+    pub fn encode(&self) -> Vec<u8> {
         let fen = self.start.fen();
         let mut bytes = vec![self.outcome.half_points(Color::White), fen.len() as u8];
         bytes.extend(fen.bytes());
@@ -63,7 +63,7 @@ impl Record {
     }
 
     /// Reads a game without checking that its moves are legal.
-    fn decode(bytes: &[u8]) -> Result<Self> {
+    pub fn decode(bytes: &[u8]) -> Result<Self> {
         let [result, fen_length, rest @ ..] = bytes else { bail!("it is too short") };
         let (fen, plies) =
             rest.split_at_checked(usize::from(*fen_length)).context("it is too short")?;

@@ -68,8 +68,7 @@ impl Checkpoint {
                 .flatten()
                 .flat_map(|number| number.to_le_bytes()),
         );
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        Ok(bytes)
+        Ok(files::with_checksum(bytes))
     }
 
     fn from_bytes(bytes: &[u8]) -> Result<Self> {
@@ -78,11 +77,7 @@ impl Checkpoint {
             bail!("it is truncated")
         };
         files::check_version(u32::from_le_bytes(version).into(), VERSION.into())?;
-        let (contents, checksum) = bytes.split_at(bytes.len() - 4);
-        ensure!(
-            checksum == crc32fast::hash(contents).to_le_bytes(),
-            "it is truncated or corrupt: the checksum is wrong"
-        );
+        let contents = files::checked(bytes)?;
 
         let parts = contents[16..].split_at_checked(u32::from_le_bytes(header_length) as usize);
         let (header, body) = parts.context("its header is corrupt")?;

@@ -13,7 +13,7 @@ use super::learner::Learner;
 use super::model::Model;
 use super::sample::Sample;
 use crate::lab::adam::step_size;
-use crate::lab::openings::rng_for;
+use crate::lab::games::opening::rng_for;
 use crate::lab::records::{Collection, target};
 use crate::progress::Progress;
 

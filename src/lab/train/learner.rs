@@ -12,7 +12,7 @@ use super::model::Model;
 use crate::chess::Piece;
 use crate::eval::nnue::{INPUTS, MAX_OUTPUT_WEIGHT, OUTPUT_SCALE, Shape};
 use crate::lab::adam::Moments;
-use crate::lab::openings::rng_for;
+use crate::lab::games::opening::rng_for;
 
 /// For each piece: eight ranks, eight files and the whole board.
 const ROWS_PER_PIECE: usize = 17;

@@ -6,11 +6,10 @@ mod learner;
 mod model;
 mod sample;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::plot::{self, Panel};
@@ -51,16 +50,16 @@ struct Recipe {
     #[arg(long, default_value_t = 8192, value_parser = clap::value_parser!(u32).range(1..))]
     batch: u32,
     /// The first step size; it falls along a cosine to a hundredth of this
-    #[arg(long, default_value_t = 0.002, value_parser = super::fraction)]
+    #[arg(long, default_value_t = 0.004, value_parser = super::fraction)]
     rate: f32,
     /// How strongly weights are drawn towards zero
-    #[arg(long, default_value_t = 0.05, value_parser = super::fraction)]
+    #[arg(long, default_value_t = 0.3, value_parser = super::fraction)]
     decay: f32,
     /// How much the result counts in the target; the search's score makes up the rest
     #[arg(long, default_value_t = 0.25, value_parser = super::fraction)]
     result_weight: f32,
     /// Fixes the first weights and the order of the positions
-    #[arg(long, default_value_t = 1)]
+    #[arg(long, default_value_t = 1, value_parser = super::seed())]
     seed: u64,
 }
 
@@ -82,8 +81,7 @@ pub fn run(args: &Args) -> Result<()> {
     files::check_same_settings(&args.out, &state.recipe, recipe)?;
     let games = Collection::load(&args.games)?;
     let mut trainer = Trainer::new(&games, recipe, args.threads.count())?;
-    fs::create_dir_all(&args.out)
-        .with_context(|| format!("cannot create {}", args.out.display()))?;
+    files::create_folder(&args.out)?;
 
     let done = state.epochs.len() as u32;
     let progress =

@@ -182,7 +182,7 @@ mod tests {
     use super::*;
     use crate::chess::testing::random_positions;
     use crate::eval::nnue::Line;
-    use crate::lab::openings::rng_for;
+    use crate::lab::games::opening::rng_for;
     use crate::score::Score;
 
     fn random_model() -> Model {

@@ -43,6 +43,16 @@ impl PlayerArgs {
 }
 
 impl Player {
+    /// Tells one player from another.
+    pub fn checksum(&self) -> u32 {
+        let mut bytes = self.params.to_toml(|_| true).into_bytes();
+        if let Evaluation::Neural(network) = &self.evaluation {
+            // A network file ends in its own checksum.
+            bytes.extend(network.to_bytes().iter().rev().take(4));
+        }
+        crc32fast::hash(&bytes)
+    }
+
     /// A search whose table suits this many nodes a move. A small one is quick to clear and stays
     /// in the cache.
     pub fn search(&self, nodes: u64) -> Result<Search> {

@@ -27,6 +27,9 @@ pub struct Recipe {
 }
 
 impl Recipe {
+    /// Varied, and not yet decided.
+    pub const PLAYABLE: Self = Self { plies: 8, chess960_percent: 0, nodes: 1000, lead: 0..=400 };
+
     pub fn draw(&self, rng: &mut ChaCha8Rng, search: &mut Search) -> Position {
         loop {
             let start = match rng.random_ratio(self.chess960_percent, 100) {

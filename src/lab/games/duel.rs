@@ -1,0 +1,56 @@
+//! Games between two sets of parameters.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::genes::{Chromosome, Genes};
+use super::opening::{Recipe, rng_for};
+use super::player::Player;
+use super::referee;
+use crate::chess::Color;
+use crate::search::{Limits, Search};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Duels {
+    pub seed: u64,
+    pub nodes: u64,
+    pub genes: Genes,
+    pub chromosomes: Vec<Chromosome>,
+    pub pairings: Vec<Pairing>,
+}
+
+/// Two of the chromosomes play an opening with both colours, which cancels its bias.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Pairing {
+    pub sides: [usize; 2],
+    pub opening: u64,
+}
+
+impl Duels {
+    /// The first side's half points, out of 4.
+    pub(super) fn play(&self, player: &Player, searches: &mut [Search; 2], job: u64) -> Result<u8> {
+        let pairing = self.pairings.get(job as usize).context("there is no such pairing")?;
+        searches[0].set_judgement(player.evaluation.clone(), Arc::clone(&player.params));
+        let start =
+            Recipe::PLAYABLE.draw(&mut rng_for(self.seed, pairing.opening), &mut searches[0]);
+        for (search, side) in searches.iter_mut().zip(pairing.sides) {
+            let chromosome = self.chromosomes.get(side).context("there is no such chromosome")?;
+            search.set_judgement(
+                player.evaluation.clone(),
+                Arc::new(self.genes.express(chromosome, &player.params)),
+            );
+        }
+
+        let limits = Limits::soft_nodes(self.nodes);
+        let half_points = Color::ALL.map(|first| {
+            searches.iter_mut().for_each(Search::clear);
+            let record = referee::play(start.clone(), |game| {
+                searches[usize::from(game.position().turn() != first)].analyse(game, &limits).best()
+            });
+            record.outcome.half_points(first)
+        });
+        Ok(half_points.iter().sum())
+    }
+}

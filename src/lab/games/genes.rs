@@ -1,0 +1,183 @@
+//! The parameters that a tuner may change.
+
+use std::ops::RangeInclusive;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::params::{Group, Params, Spec, Tapered, term};
+
+/// A value for each gene.
+pub type Chromosome = Vec<i32>;
+
+const PIECES: [&str; 4] = ["knight", "bishop", "rook", "queen"];
+/// The pawn is the unit of all scores, so it is no gene.
+const LOCKED: &str = "material_pawn_";
+
+#[derive(Clone, Debug)]
+pub enum Gene {
+    Param(&'static Spec),
+    /// A piece's value in hundredths of a pawn, which sets its middlegame and endgame weights.
+    Piece(usize),
+}
+
+impl Gene {
+    fn named(name: &str) -> Result<Self> {
+        ensure!(
+            !name.starts_with(LOCKED) && name != "pawn",
+            "the pawn's value is locked as the unit"
+        );
+        let piece = PIECES.iter().position(|&piece| piece == name).map(Self::Piece);
+        piece.or_else(|| Spec::all().iter().find(|spec| spec.name == name).map(Self::Param)).with_context(|| {
+            format!("{name:?} is not material, classical, search, a piece, or a name from `farsight-lab params`")
+        })
+    }
+
+    pub fn name(&self) -> &'static str {
+        match *self {
+            Self::Param(spec) => &spec.name,
+            Self::Piece(index) => PIECES[index],
+        }
+    }
+
+    pub fn range(&self) -> RangeInclusive<i32> {
+        match self {
+            Self::Param(spec) => spec.range.clone(),
+            Self::Piece(_) => 10..=1500,
+        }
+    }
+
+    pub fn span(&self) -> i32 {
+        self.range().end() - self.range().start()
+    }
+
+    pub fn clamp(&self, value: i32) -> i32 {
+        value.clamp(*self.range().start(), *self.range().end())
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Genes(Vec<Gene>);
+
+impl Genes {
+    /// Reads groups and names, separated by commas.
+    pub fn parse(text: &str) -> Result<Self> {
+        let mut genes: Vec<Gene> = Vec::new();
+        for word in text.split([',', ' ']).filter(|word| !word.is_empty()) {
+            let group = |group| {
+                Spec::in_group(group)
+                    .filter(|spec| !spec.name.starts_with(LOCKED))
+                    .map(Gene::Param)
+                    .collect()
+            };
+            let named: Vec<_> = match word {
+                "material" => (0..PIECES.len()).map(Gene::Piece).collect(),
+                "classical" => group(Group::Classical),
+                "search" => group(Group::Search),
+                name => vec![Gene::named(name)?],
+            };
+            for gene in named {
+                let idle = matches!(gene, Gene::Param(spec) if matches!(spec.group, Group::Clock | Group::Wdl));
+                ensure!(!idle, "{} has no effect on games at a node limit", gene.name());
+                ensure!(
+                    genes.iter().all(|other| other.name() != gene.name()),
+                    "{} is named twice",
+                    gene.name()
+                );
+                genes.push(gene);
+            }
+        }
+        ensure!(!genes.is_empty(), "no gene is named");
+        Ok(Self(genes))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Gene> {
+        self.0.iter()
+    }
+
+    /// Whether some gene belongs to the classical evaluation, which must then play the games.
+    pub fn need_classical(&self) -> bool {
+        self.iter().any(|gene| !matches!(gene, Gene::Param(spec) if spec.group != Group::Classical))
+    }
+
+    pub fn read(&self, params: &Params) -> Chromosome {
+        let worth = |role| {
+            let Tapered { mg, eg } = params.weights[term::MATERIAL.at(role)];
+            (mg + eg).max(1)
+        };
+        let value = |gene: &Gene| match *gene {
+            Gene::Param(spec) => spec.get(params),
+            Gene::Piece(index) => gene.clamp(100 * worth(index + 1) / worth(0)),
+        };
+        self.iter().map(value).collect()
+    }
+
+    /// `params` with these genes set.
+    pub fn express(&self, chromosome: &[i32], params: &Params) -> Params {
+        let (mut params, pawn) = (params.clone(), params.weights[term::MATERIAL.at(0)]);
+        for (gene, &value) in self.iter().zip(chromosome) {
+            match *gene {
+                Gene::Param(spec) => spec.set(&mut params, value),
+                Gene::Piece(index) => {
+                    let Tapered { mg, eg } = pawn * gene.clamp(value);
+                    params.weights[term::MATERIAL.at(index + 1)] =
+                        Tapered { mg: mg / 100, eg: eg / 100 };
+                }
+            }
+        }
+        params.clamped()
+    }
+
+    /// A parameter file with these genes, and with all else in `params` that is not a default.
+    pub fn to_toml(&self, chromosome: &[i32], params: &Params) -> String {
+        self.express(chromosome, params).to_toml(|spec| self.sets(spec))
+    }
+
+    pub fn sets(&self, spec: &Spec) -> bool {
+        self.iter().any(|gene| match gene {
+            Gene::Param(own) => own.name == spec.name,
+            Gene::Piece(_) => spec.name.starts_with(&format!("material_{}_", gene.name())),
+        })
+    }
+}
+
+impl TryFrom<String> for Genes {
+    type Error = anyhow::Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        Self::parse(&text)
+    }
+}
+
+impl From<Genes> for String {
+    fn from(genes: Genes) -> Self {
+        genes.iter().map(Gene::name).collect::<Vec<_>>().join(",")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_chromosome_is_read_back_from_its_parameters() {
+        let genes = Genes::parse("queen, razor_margin").unwrap();
+        let params = genes.express(&[700, 99], &Params::default());
+        assert_eq!(genes.read(&params), [700, 99]);
+        assert!(genes.need_classical() && !Genes::parse("search").unwrap().need_classical());
+    }
+
+    #[test]
+    fn senseless_lists_are_refused() {
+        for (text, cause) in [
+            ("", "no gene"),
+            ("material,rook", "twice"),
+            ("pawn", "locked"),
+            ("moves_ahead", "no effect"),
+            ("rock", "\"rock\" is not"),
+        ] {
+            assert!(Genes::parse(text).unwrap_err().to_string().contains(cause), "{text}");
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! `farsight-lab evolve`: parameters bred by a genetic algorithm.
+//!
+//! A chromosome's fitness is its score against the base. Once that no longer tells the pool's best
+//! apart, or no longer rises, the best becomes the base and the pool starts over.
+
+mod breeding;
+mod race;
+
+use std::path::Path;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::{Common, History, Run};
+use crate::lab::games::genes::{Chromosome, Genes};
+use crate::lab::games::opening::rng_for;
+use crate::params::Params;
+use crate::progress::Progress;
+use race::{Entrant, Race};
+
+/// The base is outgrown when the worse half of the pool scores this much against it too.
+const OUTGROWN: f64 = 0.6;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// What to breed: material, classical, search, or names, separated by commas
+    #[arg(long, default_value = "material", value_parser = Genes::parse)]
+    genes: Genes,
+    /// The first opponent: defaults, random, or a parameter file
+    #[arg(long, default_value = "defaults")]
+    base: String,
+    /// Draw the first pool round these values: defaults, or a parameter file [default: anywhere]
+    #[arg(long)]
+    around: Option<String>,
+    #[command(flatten)]
+    settings: Settings,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Debug, Serialize, clap::Args)]
+struct Settings {
+    /// Chromosomes in the pool
+    #[arg(long, default_value_t = 16, value_parser = clap::value_parser!(u32).range(4..=10_000))]
+    population: u32,
+    /// Games for a chromosome in a generation, unless it is clearly unfit
+    #[arg(long, default_value_t = 64, value_parser = clap::value_parser!(u32).range(2..=100_000))]
+    games: u32,
+    /// Generations to breed
+    #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    generations: u32,
+    /// Generations without a fitter champion after which the pool starts over
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
+    patience: u32,
+    /// The furthest that a pool drawn round given values strays, as a share of each range
+    #[arg(long, default_value_t = 0.5, value_parser = crate::lab::fraction)]
+    spread: f32,
+}
+
+/// The settings, with what `--base` and `--around` came to.
+#[derive(Serialize)]
+struct Origin<'a> {
+    base: Option<Chromosome>,
+    around: Option<Chromosome>,
+    #[serde(flatten)]
+    settings: &'a Settings,
+}
+
+#[derive(Serialize, Deserialize)]
+struct State {
+    base: Chromosome,
+    pool: Vec<Chromosome>,
+    /// The fittest against this base, with the games that have confirmed it.
+    champion: Option<Entrant>,
+    generations_stuck: u32,
+    games: u64,
+    history: Vec<Generation>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Generation {
+    games: u64,
+    median: f64,
+    champion: f64,
+    best: Chromosome,
+    new_base: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let Args { genes, settings, common, .. } = args;
+    let values =
+        |source: &str| {
+            Ok::<_, anyhow::Error>(genes.read(&Params::load_or_default(
+                (source != "defaults").then_some(Path::new(source)),
+            )?))
+        };
+    let base = (args.base != "random").then(|| values(&args.base)).transpose()?;
+    let origin = Origin { base, around: args.around.as_deref().map(values).transpose()?, settings };
+    let (run, saved) = Run::open("evolve", common, genes, &origin)?;
+    let mut state = saved.unwrap_or_else(|| State::new(&run, origin));
+
+    let progress = Progress::new(
+        u64::from(settings.generations).saturating_sub(state.history.len() as u64),
+        "generations",
+    );
+    run.save(&state, state.best(), &state.history())?;
+    while state.history.len() < settings.generations as usize {
+        state.breed_generation(&run, settings)?;
+        run.save(&state, state.best(), &state.history())?;
+        progress.advance(1, || format!("{} games", state.games));
+    }
+    progress.finish();
+    run.conclude(state.best(), state.games);
+    Ok(())
+}
+
+impl State {
+    fn new(run: &Run, Origin { base, around, settings }: Origin) -> Self {
+        let (genes, mut rng) = (&run.genes, rng_for(!run.seed, 0));
+        let base = base.unwrap_or_else(|| breeding::random(genes, &mut rng));
+        let pool = match around {
+            Some(centre) => breeding::scatter(genes, &centre, settings, &mut rng),
+            None => (0..settings.population).map(|_| breeding::random(genes, &mut rng)).collect(),
+        };
+        Self { base, pool, champion: None, generations_stuck: 0, games: 0, history: Vec::new() }
+    }
+
+    /// The champion, if it beats the base.
+    fn best(&self) -> &Chromosome {
+        self.champion
+            .as_ref()
+            .filter(|champion| champion.fitness() > 0.5)
+            .map_or(&self.base, |champion| &champion.chromosome)
+    }
+
+    fn breed_generation(&mut self, run: &Run, settings: &Settings) -> Result<()> {
+        let number = self.history.len() as u64 + 1;
+        let mut race = Race::new(run, &self.base, number, settings.games.div_ceil(2));
+        let ranked = race.rank(std::mem::take(&mut self.pool))?;
+        let (champion, is_new) = race.crown(&ranked, self.champion.take())?;
+        self.games += race.games;
+        self.generations_stuck = if is_new { 0 } else { self.generations_stuck + 1 };
+
+        let outgrown = ranked[ranked.len() * 3 / 4].fitness() >= OUTGROWN;
+        let start_over = outgrown || self.generations_stuck >= settings.patience;
+        let (median, fitness) = (ranked[ranked.len() / 2].fitness(), champion.fitness());
+        let mut rng = rng_for(!run.seed, number);
+        self.pool = breeding::offspring(&run.genes, &champion.chromosome, &ranked, &mut rng);
+        self.champion = Some(champion);
+
+        let best = self.best().clone();
+        let new_base = start_over && best != self.base;
+        if start_over {
+            self.pool = breeding::scatter(&run.genes, &best, settings, &mut rng);
+            (self.base, self.champion, self.generations_stuck) = (best.clone(), None, 0);
+        }
+        self.history.push(Generation {
+            games: self.games,
+            median,
+            champion: fitness,
+            best,
+            new_base,
+        });
+        Ok(())
+    }
+
+    fn history(&self) -> History<'_> {
+        let rows = || self.history.iter();
+        History {
+            step: "generation",
+            scores: vec![
+                ("champion".to_owned(), rows().map(|row| row.champion).collect()),
+                ("median".to_owned(), rows().map(|row| row.median).collect()),
+            ],
+            games: rows().map(|row| row.games).collect(),
+            chromosomes: rows().map(|row| &row.best[..]).collect(),
+            base_changes: Some(rows().map(|row| row.new_base).collect()),
+        }
+    }
+}
