@@ -11,6 +11,7 @@ mod epd;
 mod eval;
 mod files;
 mod lab;
+mod minimax;
 mod parallel;
 mod params;
 mod pgn;

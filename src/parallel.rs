@@ -7,7 +7,10 @@ use std::thread;
 use anyhow::Result;
 use parking_lot::Mutex;
 
-use crate::search::STACK_BYTES;
+/// A thread with stack enough for the deepest search. Only the part in use takes memory.
+pub fn thread() -> thread::Builder {
+    thread::Builder::new().stack_size(16 << 20)
+}
 
 /// Runs `work` for each job, with one `State` a thread, and hands the results to `take` in the
 /// jobs' order. `take` returns whether it wants more.
@@ -26,7 +29,7 @@ pub fn in_order<State, T: Send>(
         let (sender, receiver) = crossbeam_channel::unbounded();
         for _ in 0..threads {
             let (sender, new_state, work) = (sender.clone(), &new_state, &work);
-            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
+            thread().spawn_scoped(scope, move || {
                 let run = || {
                     let mut state = new_state()?;
                     while let Some(job) = next_job() {

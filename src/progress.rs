@@ -1,10 +1,10 @@
 //! What long commands share: a choice of threads, and a sign of life on standard error.
 
-use std::cell::Cell;
 use std::thread;
 use std::time::Duration;
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use parking_lot::Mutex;
 
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct Threads {
@@ -24,7 +24,7 @@ impl Threads {
 pub struct Progress {
     bar: ProgressBar,
     unit: &'static str,
-    last_note: Cell<Duration>,
+    last_note: Mutex<Duration>,
 }
 
 impl Progress {
@@ -32,17 +32,18 @@ impl Progress {
         let template =
             format!("{{bar:30}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left  {{msg}}");
         let style = ProgressStyle::with_template(&template).expect("the template is valid");
-        Self { bar: ProgressBar::new(total).with_style(style), unit, last_note: Cell::default() }
+        Self { bar: ProgressBar::new(total).with_style(style), unit, last_note: Mutex::default() }
     }
 
     pub fn advance(&self, steps: u64, note: impl FnOnce() -> String) {
         let Self { bar, unit, last_note } = self;
         bar.inc(steps);
         let interval = Duration::from_millis(if bar.is_hidden() { 60_000 } else { 100 });
-        if bar.elapsed() < last_note.get() + interval {
+        let mut last_note = last_note.lock();
+        if bar.elapsed() < *last_note + interval {
             return;
         }
-        last_note.set(bar.elapsed());
+        *last_note = bar.elapsed();
         bar.set_message(note());
         if bar.is_hidden() {
             let (done, total) = (bar.position(), bar.length().unwrap_or(0));
@@ -54,9 +55,9 @@ impl Progress {
         }
     }
 
-    /// Prints a line of results without tearing the bar.
-    pub fn println(&self, line: &str) {
-        self.bar.suspend(|| println!("{line}"));
+    /// Lets something be printed without tearing the bar.
+    pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
+        self.bar.suspend(print)
     }
 
     pub fn warn(&self, line: &str) {

@@ -127,6 +127,11 @@ impl Score {
         (self.0.abs() > Self::TABLEBASE_WIN).then(|| self.0.signum() * ((plies + 1) / 2))
     }
 
+    /// The result to be expected, from 0 to 1.
+    pub fn expectation(self) -> f32 {
+        expectation(self.0 as f32)
+    }
+
     /// Halfway to `other`, unless either is proven.
     pub fn halfway_to(self, other: Self) -> Self {
         if self.is_decisive() || other.is_decisive() { self } else { Self((self.0 + other.0) / 2) }
@@ -143,6 +148,11 @@ impl Score {
     fn sooner_by(self, plies: i32) -> Self {
         if self.is_decisive() { self + self.0.signum() * plies } else { self }
     }
+}
+
+/// The result to be expected, from 0 to 1, with a lead in units of score.
+pub fn expectation(lead: f32) -> f32 {
+    1.0 / (1.0 + (-lead / Score::LOGISTIC_SCALE).exp())
 }
 
 offset_by_integers!(Score);

@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 
 use shakmaty::fen::{Fen, ParseFenError};
 use shakmaty::{
-    Bitboard, Board, ByColor, ByRole, Castles, CastlingMode, Chess, PositionError,
+    Bitboard, Board, ByColor, ByRole, Castles, CastlingMode, Chess, Color, PositionError,
     PositionErrorKinds, Setup,
 };
 
@@ -65,6 +65,11 @@ impl Position {
     /// `Chess960` if a castling right needs that variant's rules.
     pub fn castling_mode(&self) -> CastlingMode {
         CastlingMode::detect(&self.to_setup())
+    }
+
+    /// Whether a side lacks the material to mate, even with its opponent's help.
+    pub fn cannot_mate(&self, side: Color) -> bool {
+        shakmaty::Position::has_insufficient_material(&self.to_shakmaty(), side)
     }
 
     pub fn to_shakmaty(&self) -> Chess {

@@ -40,14 +40,13 @@ impl Game {
 
     /// Plays a legal move.
     pub fn play(&mut self, mv: Move) {
-        self.history.push(self.position.key());
-        self.position = self.position.play(mv);
+        self.play_or_pass(Some(mv));
     }
 
-    /// Hands over the turn. The mover must not be in check.
-    pub fn pass(&mut self) {
+    /// Without a move the turn is handed over, and the mover must not be in check.
+    pub fn play_or_pass(&mut self, mv: Option<Move>) {
         self.history.push(self.position.key());
-        self.position = self.position.pass();
+        self.position = self.position.play_or_pass(mv);
     }
 
     /// Whether any position since the last capture or pawn move has stood on the board twice.

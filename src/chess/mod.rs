@@ -22,6 +22,6 @@ pub use keys::{Key, KeyHistory};
 pub use movegen::{MAX_MOVES, MoveList, pawn_attacks, pawn_pushes};
 pub use moves::{Move, MoveKind};
 pub use perft::{MAX_PERFT_DEPTH, divide};
-pub use piece::{Piece, Placed};
+pub use piece::{Piece, Placed, role_name};
 pub use position::{Changes, Position};
 pub use shakmaty::{Bitboard, ByColor, CastlingMode, Color, File, Rank, Role, Square, attacks};

@@ -227,6 +227,15 @@ impl Position {
             && (!(knight | bishop).more_than_one() || knight.is_empty() && on_one_shade)
     }
 
+    /// A side's material at the customary 1, 3, 3, 5 and 9.
+    pub fn points(&self, side: Color) -> i32 {
+        Role::ALL
+            .into_iter()
+            .zip([1, 3, 3, 5, 9])
+            .map(|(role, value)| self.pieces(side, role).count() as i32 * value)
+            .sum()
+    }
+
     /// Whether the fifty-move rule applies. A mate on the hundredth ply takes precedence.
     pub fn fifty_moves_passed(&self) -> bool {
         self.halfmove_clock >= 100 && (!self.in_check() || self.count_moves() > 0)
@@ -325,6 +334,11 @@ impl Position {
         next.hand_over_turn();
         next.reversible_plies = 0;
         next
+    }
+
+    #[must_use]
+    pub fn play_or_pass(&self, mv: Option<Move>) -> Self {
+        mv.map_or_else(|| self.pass(), |mv| self.play(mv))
     }
 
     #[inline(always)]

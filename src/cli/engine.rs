@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::console::{bench, explain, perft};
+use crate::console::{analyse, bench, explain, perft, play, tree};
 use crate::lab::genfens;
 use crate::uci;
 
@@ -18,6 +18,13 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play a game in the terminal
+    Play(play::Args),
+    /// Annotate games with evaluations, mistakes and better lines
+    #[command(alias = "analyze")]
+    Analyse(analyse::Args),
+    /// Show a plain minimax search as a tree
+    Tree(tree::Args),
     /// Search fixed positions, and print the node count and the speed
     Bench(bench::Args),
     /// Count the move paths from a position
@@ -34,6 +41,9 @@ pub fn main() -> ExitCode {
     }
     super::exit_code(match Arguments::parse().command {
         None => uci::run(),
+        Some(Command::Play(args)) => play::run(&args),
+        Some(Command::Analyse(args)) => analyse::run(&args),
+        Some(Command::Tree(args)) => tree::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),
         Some(Command::Eval(args)) => explain::run(&args),

@@ -1,12 +1,20 @@
 //! What a person sees in a terminal.
 
+pub mod analyse;
 pub mod bench;
 pub mod explain;
 pub mod perft;
+pub mod play;
+mod review;
+pub mod tree;
 
 use anyhow::{Context, Result};
 
-use crate::chess::Position;
+use crate::chess::{Color, Position};
+
+fn side_name(side: Color) -> &'static str {
+    side.fold_wb("White", "Black")
+}
 
 /// A FEN from the command line, quoted or not. No words mean the start position.
 fn read_fen(words: &[String]) -> Result<Position> {

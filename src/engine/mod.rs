@@ -5,14 +5,15 @@ mod settings;
 mod worker;
 
 use std::sync::Arc;
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
 
 use anyhow::{Context, Result};
 use crossbeam_channel::Sender;
 pub use settings::Settings;
 
 use crate::chess::{Game, Move, Position};
-use crate::search::{Event, Limits, STACK_BYTES, Signal};
+use crate::parallel;
+use crate::search::{Event, Limits, Signal};
 use worker::Worker;
 
 /// A request for a move. Each gets exactly one [`Report::BestMove`].
@@ -57,7 +58,7 @@ pub enum Report<'a> {
 }
 
 /// Hears each report, on the worker's thread, with the settings under which it was made.
-pub type Listener = fn(&Settings, Report);
+type Listener = Box<dyn Fn(&Settings, Report) + Send + Sync>;
 
 pub struct Engine {
     requests: Sender<Request>,
@@ -67,15 +68,15 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn start(settings: Settings, listener: Listener) -> Result<Self> {
+    pub fn start(
+        settings: Settings,
+        listener: impl Fn(&Settings, Report) + Send + Sync + 'static,
+    ) -> Result<Self> {
         let (requests, inbox) = crossbeam_channel::unbounded();
         let mut worker =
-            Worker::new(settings, listener).context("cannot allocate the hash table")?;
+            Worker::new(settings, Box::new(listener)).context("cannot allocate the hash table")?;
         let serve = move || inbox.into_iter().for_each(|request| worker.serve(request));
-        let worker = thread::Builder::new()
-            .stack_size(STACK_BYTES)
-            .spawn(serve)
-            .context("cannot start a thread")?;
+        let worker = parallel::thread().spawn(serve).context("cannot start a thread")?;
         Ok(Self { requests, worker, latest: None })
     }
 

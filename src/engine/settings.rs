@@ -53,6 +53,10 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub fn at_rating(_elo: Option<u16>) -> Self {
+        Self::default()
+    }
+
     pub fn evaluation(&self) -> Evaluation {
         if self.neural {
             Evaluation::Neural(Arc::clone(&self.network))

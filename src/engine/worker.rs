@@ -148,11 +148,11 @@ mod tests {
 
     #[test]
     fn a_panic_in_the_search_still_gives_a_legal_move() {
-        let listener: Listener = |_, report| {
+        let listener: Listener = Box::new(|_, report| {
             if let Report::Search { event: Event::Analysis(analysis), .. } = report {
                 assert!(analysis.depth < Depth(3), "a fault planted by the test");
             }
-        };
+        });
         let mut worker =
             Worker::new(Settings { threads: 2, ..Settings::default() }, listener).unwrap();
         let game = Game::default();

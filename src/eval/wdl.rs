@@ -3,7 +3,7 @@
 //! The chance of a win is a logistic curve of the score. Its midpoint and its spread each run in a
 //! straight line from an empty board to a full one.
 
-use crate::chess::{Position, Role};
+use crate::chess::{Color, Position};
 use crate::params::WdlParams;
 use crate::score::Score;
 
@@ -13,13 +13,9 @@ pub struct WinModel {
     pub spread: f64,
 }
 
-/// The share of the starting material that is on the board, at the usual 1, 3, 3, 5 and 9.
+/// The share of the starting material that is on the board.
 pub fn fullness(position: &Position) -> f64 {
-    let points = Role::ALL
-        .iter()
-        .zip([1, 3, 3, 5, 9])
-        .map(|(&role, value)| position.by_role(role).count() * value);
-    (points.sum::<usize>() as f64 / 78.0).min(1.0)
+    (f64::from(position.points(Color::White) + position.points(Color::Black)) / 78.0).min(1.0)
 }
 
 impl WinModel {

@@ -10,12 +10,12 @@ use rand::seq::SliceRandom;
 
 use super::adam::{Moments, step_size};
 use super::games::opening::rng_for;
-use super::records::{Collection, expectation, target};
+use super::records::{Collection, target};
 use crate::chess::Position;
 use crate::eval::classical::{Blend, features};
 use crate::params::{Group, Params, Tapered, Weight, Weights};
 use crate::progress::Progress;
-use crate::score::Score;
+use crate::score::{Score, expectation};
 
 const BATCH: usize = 4096;
 /// The first step size, in units of score.
@@ -163,12 +163,14 @@ mod tests {
     #[test]
     fn descent_recovers_the_weights_behind_the_targets() {
         let params = Params::default();
-        let truth: Vec<_> = (0..Weights::COUNT).map(|index| [(index * 7 % 40) as f32; 2]).collect();
+        let truth: Vec<_> =
+            (0..Weights::COUNT).map(|index| [(index * 7 % 40) as f32 - 20.0; 2]).collect();
         let mut samples: Vec<_> =
             random_positions(40).map(|position| Sample::new(&position, 0.0, &params)).collect();
         samples.iter_mut().for_each(|sample| sample.target = sample.predict(&truth));
         let start = vec![[0.0; 2]; Weights::COUNT];
         let fitted = descend(&start, &mut samples, 60);
-        assert!(loss(&fitted, &samples) < loss(&start, &samples) / 10.0);
+        let (before, after) = (loss(&start, &samples), loss(&fitted, &samples));
+        assert!(after < before / 10.0, "from {before} to {after}");
     }
 }

@@ -90,8 +90,6 @@ scalars! {
         singular_double_margin = 16 in 0..=100;
         /// A check with this many legal replies or fewer is searched a ply deeper.
         narrow_replies = 1 in 0..=3;
-        check_extension = 0 in 0..=1;
-        advanced_pawn_extension = 0 in 0..=1;
 
         /// A late move's reduction: a base, plus a share of ln(depth) ln(move number).
         reduction_base = 850 in 0..=2000;

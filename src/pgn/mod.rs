@@ -37,6 +37,31 @@ impl From<Move> for Annotated {
     }
 }
 
+impl Annotated {
+    /// The argument of a command such as `[%clk 0:05:00]` in the comments.
+    pub fn command(&self, name: &str) -> Option<&str> {
+        self.comments
+            .iter()
+            .find_map(|comment| split_command(comment, name))
+            .map(|[_, argument, _]| argument.trim())
+    }
+
+    pub fn remove_command(&mut self, name: &str) {
+        for comment in &mut self.comments {
+            if let Some([before, _, after]) = split_command(comment, name) {
+                *comment = format!("{before}{after}");
+            }
+        }
+        self.comments.retain(|comment| !comment.trim().is_empty());
+    }
+}
+
+/// The text before a command, its argument, and the text after it.
+fn split_command<'a>(comment: &'a str, name: &str) -> Option<[&'a str; 3]> {
+    let (before, rest) = comment.split_once(&format!("[%{name} "))?;
+    rest.split_once(']').map(|(argument, after)| [before, argument, after])
+}
+
 impl PgnGame {
     /// A game of Farsight's against itself, until the tags say otherwise.
     pub fn new(

@@ -59,7 +59,7 @@ impl Draft {
                 anyhow!("{} {san} is {fault}", move_number(self.position.ply_number()))
             })?),
         };
-        self.position = mv.map_or_else(|| self.position.pass(), |mv| self.position.play(mv));
+        self.position = self.position.play_or_pass(mv);
         self.game.moves.push(Annotated { mv, ..Annotated::default() });
         Ok(())
     }

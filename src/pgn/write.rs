@@ -53,7 +53,7 @@ impl PgnGame {
                 );
             }
             interrupted = !entry.comments.is_empty() || !entry.variations.is_empty();
-            position = entry.mv.map_or_else(|| position.pass(), |mv| position.play(mv));
+            position = position.play_or_pass(entry.mv);
         }
         words
     }

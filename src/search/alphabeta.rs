@@ -198,7 +198,7 @@ impl Searcher<'_> {
             candidate.mv,
             #[inline(always)]
             |this, child| {
-                let mut depth = node.depth - 1 + this.extension(child, candidate.mv, extension);
+                let mut depth = node.depth - 1 + this.extension(child, extension);
                 let reduced = this.reduced_depth::<N>(node, candidate, child, depth);
                 let scout = |this: &mut Self, depth, expect_cutoff| {
                     -this.search::<NonPv>(

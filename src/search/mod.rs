@@ -34,13 +34,11 @@ pub use signal::Signal;
 
 use crate::chess::Game;
 use crate::eval::{Evaluation, Evaluator};
+use crate::parallel;
 use crate::params::Params;
 use crate::tablebase::Probing;
 use searcher::{Searcher, Shared, Totals, Worker};
 use table::Table;
-
-/// Enough for the deepest line, in a debug build too. Only the part in use takes memory.
-pub const STACK_BYTES: usize = 16 << 20;
 
 /// All that one player remembers from move to move.
 pub struct Search {
@@ -138,7 +136,7 @@ impl Search {
             // A helper that cannot be started costs only speed.
             let start = |worker| {
                 let help = move || Searcher::new(shared, worker, None).deepen().0;
-                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, help).ok()
+                parallel::thread().spawn_scoped(scope, help).ok()
             };
             let helpers: Vec<_> = helpers.iter_mut().filter_map(start).collect();
             let dismissal = Dismissal(totals);

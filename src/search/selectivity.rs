@@ -73,21 +73,14 @@ impl Searcher<'_> {
     }
 
     /// The plies to add for a move that led to `child`. A check with hardly a reply costs next to
-    /// nothing to follow, and may only be putting off a loss.
+    /// nothing to follow, and may only be putting off a loss. Extending every check, or every pawn
+    /// about to promote, costs strength, so those are only reduced less.
     #[inline(always)]
-    pub fn extension(&self, child: &Position, mv: Move, singular: i32) -> i32 {
+    pub fn extension(&self, child: &Position, singular: i32) -> i32 {
         if singular != 0 || !self.may_extend() {
             return singular;
         }
-        if self.params.advanced_pawn_extension > 0 && nears_promotion(child, mv) {
-            return 1;
-        }
-        i32::from(
-            child.in_check()
-                && (self.params.check_extension > 0
-                    || self.params.narrow_replies > 0
-                        && child.count_moves() <= self.params.narrow_replies as usize),
-        )
+        i32::from(child.in_check() && child.count_moves() <= self.params.narrow_replies as usize)
     }
 
     /// Extensions end at twice the iteration's depth, or a line could go on for ever.

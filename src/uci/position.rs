@@ -25,7 +25,7 @@ pub fn read(text: &str, castling: CastlingMode) -> Result<Game> {
     for (number, word) in (1..).zip(words) {
         if word == "0000" {
             ensure!(!game.position().in_check(), "move {number} passes while in check");
-            game.pass();
+            game.play_or_pass(None);
         } else {
             let mv = game.position().parse_uci(word, castling);
             game.play(mv.with_context(|| {

@@ -93,13 +93,8 @@ impl Record {
     }
 }
 
-/// The expected result, from 0 to 1, for a lead in units of score.
-pub fn expectation(lead: f32) -> f32 {
-    1.0 / (1.0 + (-lead / Score::LOGISTIC_SCALE).exp())
-}
-
 /// What an evaluation should learn to predict. The result is the truth but noisy; the search's
 /// score is steady but only as wise as its player.
 pub fn target(score: Score, result: f32, result_weight: f32) -> f32 {
-    result_weight * result + (1.0 - result_weight) * expectation(score.get() as f32)
+    result_weight * result + (1.0 - result_weight) * score.expectation()
 }

@@ -94,7 +94,7 @@ pub fn run(args: &Args) -> Result<()> {
         state.epochs.push(Losses { training, held_out });
         files::write(&path, state.to_bytes()?)?;
         export(&state, &args.out)?;
-        progress.println(&format!(
+        progress.suspend(|| println!(
             "epoch {}: loss {training:.6}, held out {held_out:.6}, {positions} positions, {speed:.0} positions/s",
             epoch + 1
         ));

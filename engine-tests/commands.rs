@@ -1,0 +1,116 @@
+//! The commands of `farsight`.
+
+use std::fs;
+use std::path::Path;
+
+use crate::harness::*;
+
+fn engine(arguments: &str) -> String {
+    succeed(ENGINE, Path::new("."), arguments)
+}
+
+#[test]
+fn bench_repeats_its_count() {
+    let count = || {
+        engine("bench 6")
+            .lines()
+            .last()
+            .unwrap()
+            .split_once(" nodes ")
+            .unwrap()
+            .0
+            .parse::<u64>()
+            .unwrap()
+    };
+    assert_eq!(count(), count());
+}
+
+#[test]
+fn perft_and_eval_take_a_fen_quoted_or_not() {
+    assert!(engine("perft 5").ends_with("Nodes searched: 4865609\n"));
+    assert_eq!(
+        engine("perft 2 4k3/8/8/8/8/8/8/4K2R w K -"),
+        engine("perft 2 4k3/8/8/8/8/8/8/4K2R~w~K~-")
+    );
+    let table = engine("eval 4k3/ppp5/8/8/8/8/PPP5/3QK3 b - -");
+    for row in ["material", "total", "classical  ", "neural"] {
+        let line = table.lines().find(|line| line.starts_with(row)).unwrap();
+        assert!(line.split_whitespace().nth(1).unwrap().parse::<i32>().unwrap() > 500, "{line}");
+    }
+    refuse(ENGINE, Path::new("."), "eval 8/8 w - -", "cannot use the FEN");
+}
+
+#[test]
+fn genfens_depends_on_the_seed_alone() {
+    let fens = |seed: &str| engine(&format!("genfens~4~seed~{seed}~book~None~more quit"));
+    assert_eq!(fens("18446744073709551615"), fens("18446744073709551615"));
+    assert_ne!(fens("1"), fens("4294967297"));
+    assert_eq!(
+        fens("1")
+            .lines()
+            .filter(|line| line.starts_with("info string genfens ") && line.split(' ').count() == 9)
+            .count(),
+        4
+    );
+}
+
+#[test]
+fn trees_print_as_text_and_json_or_are_refused() {
+    let tree: serde_json::Value =
+        serde_json::from_str(&engine("tree quadripawn --depth 2 --json")).unwrap();
+    let leaf = serde_json::json!({"move": "c3c2", "static": 2, "dynamic": 2, "children": []});
+    assert_eq!(tree["children"][0]["children"][2], leaf);
+    assert!(engine("tree quadripawn --depth 2 --prune").contains("alpha-beta skips 1 of 8 nodes"));
+    assert!(
+        engine("tree chess --depth 3 --solve --fen k7/8/2K5/8/8/8/8/7R~w~-~-").ends_with("1-0\n")
+    );
+    refuse(ENGINE, Path::new("."), "tree chess --depth 60", "limit of 50000 nodes");
+}
+
+#[test]
+fn analysis_marks_a_blunder_and_loses_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, broken) = (folder.path().join("games.pgn"), "[Event \"B\"]\n\n1. e5 *");
+    fs::write(&path, format!("[Event \"A\"]\n\n1. e4 {{ mine [%eval 9.9] }} e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0\n\n{broken}\n")).unwrap();
+    refuse(
+        ENGINE,
+        folder.path(),
+        "analyse games.pgn --out games.pgn --nodes 5000",
+        "line 5: 1. e5 is not legal",
+    );
+    let text = fs::read_to_string(&path).unwrap();
+    let flat = text.replace('\n', " ");
+    assert!(
+        flat.contains("Nf6 $4 { [%eval #1] } { Blunder.") && flat.contains("( 3... "),
+        "{text}"
+    );
+    assert!(flat.contains("{ mine }") && !flat.contains("9.9") && text.contains(broken), "{text}");
+}
+
+#[test]
+fn a_game_is_saved_resumed_and_reviewed() {
+    let folder = tempfile::tempdir().unwrap();
+    let play = |arguments, input| {
+        String::from_utf8(run_with_input(ENGINE, folder.path(), arguments, input).stdout).unwrap()
+    };
+    let saved = || fs::read_to_string(folder.path().join("game.pgn")).unwrap();
+
+    let screen =
+        play("play --save game.pgn --clock 0.05+30 --colour black", "undo\nQh1\nna6\nundo\nhint\n");
+    assert!(
+        screen.contains("no move yet")
+            && screen.contains("Try ")
+            && screen.contains("--resume game.pgn"),
+        "{screen}"
+    );
+    assert!(
+        saved().contains("[%clk 0:00:") && saved().ends_with("*\n\n") && !saved().contains("Na6"),
+        "{}",
+        saved()
+    );
+    refuse(ENGINE, folder.path(), "play --save game.pgn", "exists");
+
+    let screen = play("play --resume game.pgn", "resign\n");
+    assert!(screen.contains("You play Black") && screen.contains("Your worst moves"), "{screen}");
+    assert!(saved().contains("[Result \"1-0\"]"));
+}
