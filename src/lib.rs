@@ -10,6 +10,7 @@ mod engine;
 mod epd;
 mod eval;
 mod files;
+mod human;
 mod lab;
 mod minimax;
 mod parallel;

@@ -8,6 +8,27 @@ use super::{KeyHistory, Move, Position};
 pub struct Game {
     position: Position,
     history: KeyHistory,
+    recent: Recent,
+}
+
+/// The last two moves, as far as they are known.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Recent {
+    pub last: Option<Move>,
+    /// Whether the last move was a capture.
+    pub captured: bool,
+    pub before: Option<Move>,
+}
+
+impl Recent {
+    /// The same once this move, or a pass, is played in `position`.
+    pub fn after(self, position: &Position, mv: Option<Move>) -> Self {
+        Self {
+            last: mv,
+            captured: mv.is_some_and(|mv| position.victim(mv).is_some()),
+            before: self.last,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +48,7 @@ pub enum Outcome {
 
 impl Game {
     pub fn new(start: Position) -> Self {
-        Self { position: start, history: KeyHistory::default() }
+        Self { position: start, history: KeyHistory::default(), recent: Recent::default() }
     }
 
     pub fn position(&self) -> &Position {
@@ -38,6 +59,10 @@ impl Game {
         &self.history
     }
 
+    pub fn recent(&self) -> Recent {
+        self.recent
+    }
+
     /// Plays a legal move.
     pub fn play(&mut self, mv: Move) {
         self.play_or_pass(Some(mv));
@@ -46,6 +71,7 @@ impl Game {
     /// Without a move the turn is handed over, and the mover must not be in check.
     pub fn play_or_pass(&mut self, mv: Option<Move>) {
         self.history.push(self.position.key());
+        self.recent = self.recent.after(&self.position, mv);
         self.position = self.position.play_or_pass(mv);
     }
 

@@ -15,15 +15,19 @@ static PIECES: [Key; Placed::COUNT] = random_keys(1);
 static CASTLING_ROOKS: [Key; 64] = random_keys(2);
 static EN_PASSANT: [Key; 64] = random_keys(3);
 
-/// SplitMix64, which can run at compile time.
+/// A number that looks random for each input: SplitMix64, which can run at compile time.
+pub const fn scramble(input: u64) -> u64 {
+    let mut x = input.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    x ^ x >> 31
+}
+
 const fn random_keys<const N: usize>(stream: u64) -> [Key; N] {
     let mut keys = [Key(0); N];
     let mut i = 0;
     while i < N {
-        let mut x = (stream << 32 | i as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        keys[i] = Key(x ^ x >> 31);
+        keys[i] = Key(scramble(stream << 32 | i as u64));
         i += 1;
     }
     keys

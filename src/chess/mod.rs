@@ -17,8 +17,8 @@ mod position;
 pub mod testing;
 
 pub use exchange::PieceValues;
-pub use game::{Ending, Game, Outcome};
-pub use keys::{Key, KeyHistory};
+pub use game::{Ending, Game, Outcome, Recent};
+pub use keys::{Key, KeyHistory, scramble};
 pub use movegen::{MAX_MOVES, MoveList, pawn_attacks, pawn_pushes};
 pub use moves::{Move, MoveKind};
 pub use perft::{MAX_PERFT_DEPTH, divide};

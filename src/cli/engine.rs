@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::console::{analyse, bench, explain, perft, play, tree};
+use crate::console::{analyse, bench, explain, perft, play, threats, tree};
 use crate::lab::genfens;
 use crate::uci;
 
@@ -31,6 +31,8 @@ enum Command {
     Perft(perft::Args),
     /// Show the static value of a position, term by term
     Eval(explain::Args),
+    /// Show what each side can win by exchanges
+    Threats(threats::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -47,5 +49,6 @@ pub fn main() -> ExitCode {
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),
         Some(Command::Eval(args)) => explain::run(&args),
+        Some(Command::Threats(args)) => threats::run(&args),
     })
 }

@@ -6,7 +6,7 @@ use clap::Parser;
 
 use crate::lab::games::slurm;
 use crate::lab::tuning::{evolve, spsa};
-use crate::lab::{fit, fit_wdl, inspect, list, make_book, selfplay, suite, train};
+use crate::lab::{fit, fit_wdl, inspect, list, make_book, people, selfplay, suite, train};
 
 /// Makes Farsight's parameters, networks and openings from its own games.
 #[derive(Parser)]
@@ -22,6 +22,10 @@ enum Command {
     Fit(fit::Args),
     /// Fit the chances of a win, a draw and a loss to games
     FitWdl(fit_wdl::Args),
+    /// Fit the human opponent to rated games
+    FitHuman(people::Args),
+    /// Compare the human opponent with people
+    TestHuman(people::measure::Args),
     /// Breed parameters with a genetic algorithm
     Evolve(evolve::Args),
     /// Tune parameters with SPSA
@@ -44,6 +48,8 @@ pub fn main() -> ExitCode {
         Command::Train(args) => train::run(&args),
         Command::Fit(args) => fit::run(&args),
         Command::FitWdl(args) => fit_wdl::run(&args),
+        Command::FitHuman(args) => people::run(&args),
+        Command::TestHuman(args) => people::measure::run(&args),
         Command::Evolve(args) => evolve::run(&args),
         Command::Spsa(args) => spsa::run(&args),
         Command::Params(args) => list::run(&args),

@@ -6,6 +6,7 @@ pub mod explain;
 pub mod perft;
 pub mod play;
 mod review;
+pub mod threats;
 pub mod tree;
 
 use anyhow::{Context, Result};

@@ -7,6 +7,7 @@ use crate::book::{Book, Choice};
 use crate::chess::CastlingMode;
 use crate::eval::Evaluation;
 use crate::eval::nnue::Network;
+use crate::human::{Persona, Rating};
 use crate::params::Params;
 use crate::tablebase::{ProbeRules, Probing, Tablebases};
 
@@ -28,6 +29,11 @@ pub struct Settings {
     pub book_choice: Choice,
     pub tablebases: Option<Arc<Tablebases>>,
     pub probe_rules: ProbeRules,
+    pub limit_strength: bool,
+    pub skill_level: i32,
+    pub persona: Persona,
+    /// Whether the human opponent says what it overlooked.
+    pub debug: bool,
 }
 
 impl Default for Settings {
@@ -48,13 +54,35 @@ impl Default for Settings {
             book_choice: Choice::Weighted,
             tablebases: None,
             probe_rules: ProbeRules::default(),
+            limit_strength: false,
+            skill_level: Rating::TOP_LEVEL,
+            persona: Persona::new(Rating::new(1500), 0),
+            debug: false,
         }
     }
 }
 
 impl Settings {
-    pub fn at_rating(_elo: Option<u16>) -> Self {
-        Self::default()
+    /// Plays as a person of this rating, or at full strength.
+    pub fn at_rating(elo: Option<u16>) -> Self {
+        let mut settings = Self { limit_strength: elo.is_some(), ..Self::default() };
+        settings.persona.rating =
+            elo.map_or(settings.persona.rating, |elo| Rating::new(elo.into()));
+        settings
+    }
+
+    /// Who plays, unless it is the full-strength search. `game_seed` stands in for a seed of 0.
+    pub(super) fn human(&self, game_seed: u64) -> Option<Persona> {
+        let rating = if self.limit_strength {
+            self.persona.rating
+        } else {
+            Rating::from_level(self.skill_level)?
+        };
+        Some(Persona {
+            rating,
+            seed: if self.persona.seed == 0 { game_seed } else { self.persona.seed },
+            ..self.persona
+        })
     }
 
     pub fn evaluation(&self) -> Evaluation {

@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 
 use super::{Go, Listener, Report, Request, Settings};
 use crate::chess::{Game, Move, Position, divide};
+use crate::human::{Decision, Human, Model};
 use crate::score::Depth;
 use crate::search::{Event, Limits, Search, Signal};
 
@@ -18,6 +19,8 @@ pub struct Worker {
     search: Search,
     settings: Settings,
     listener: Listener,
+    /// Makes the human opponent play each game differently.
+    game_seed: u64,
 }
 
 impl Worker {
@@ -26,13 +29,16 @@ impl Worker {
             Search::new(settings.evaluation(), Arc::clone(&settings.params), settings.hash_mib)?;
         search.set_threads(settings.threads);
         search.set_probing(settings.probing());
-        Ok(Self { search, settings, listener })
+        Ok(Self { search, settings, listener, game_seed: rand::random() })
     }
 
     pub fn serve(&mut self, request: Request) {
         match request {
             Request::Configure(settings) => self.configure(*settings),
-            Request::NewGame => self.search.clear(),
+            Request::NewGame => {
+                self.search.clear();
+                self.game_seed = rand::random();
+            }
             Request::Sync => self.report(Report::Ready),
             Request::Go(go, signal) => self.go(*go, &signal),
             Request::Perft(position, depth, signal) => self.perft(&position, depth, &signal),
@@ -112,7 +118,7 @@ impl Worker {
     /// The best line. A bug in the search must not forfeit the game, so after a panic it is the
     /// last line reported, or any legal move.
     fn think(&mut self, game: &Game, limits: &Limits, signal: &Signal) -> Vec<Move> {
-        let (root, Self { search, settings, listener }) = (game.position(), &mut *self);
+        let (root, Self { search, settings, listener, game_seed }) = (game.position(), &mut *self);
         let best = Mutex::new(Vec::from_iter(limits.root_moves(root).first().copied()));
         let observer = |event: Event| {
             if let Event::Analysis(analysis) = event {
@@ -120,7 +126,29 @@ impl Worker {
             }
             listener(settings, Report::Search { root, event });
         };
-        if catch_unwind(AssertUnwindSafe(|| search.run(game, limits, signal, &observer))).is_err() {
+        let answer = || match settings.human(*game_seed) {
+            None => drop(search.run(game, limits, signal, &observer)),
+            Some(persona) => {
+                let mut human = Human::new(
+                    Model::embedded(),
+                    &settings.evaluation(),
+                    Arc::clone(&settings.params),
+                );
+                let Decision { analysis, oversight, duration } =
+                    human.decide(game, persona, limits, signal);
+                if !analysis.lines.is_empty() {
+                    observer(Event::Analysis(&analysis));
+                }
+                if let Some((position, threat)) = oversight.filter(|_| settings.debug) {
+                    listener(
+                        settings,
+                        Report::Notice(&format!("overlooked {}", threat.describe(&position))),
+                    );
+                }
+                signal.wait_on_clock(duration);
+            }
+        };
+        if catch_unwind(AssertUnwindSafe(answer)).is_err() {
             self.report(Report::Notice("the search failed with an internal error"));
         }
         best.into_inner()

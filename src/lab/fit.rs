@@ -10,7 +10,7 @@ use rand::seq::SliceRandom;
 
 use super::adam::{Moments, step_size};
 use super::games::opening::rng_for;
-use super::records::{Collection, target};
+use super::records::{Collection, Teaching};
 use crate::chess::Position;
 use crate::eval::classical::{Blend, features};
 use crate::params::{Group, Params, Tapered, Weight, Weights};
@@ -36,7 +36,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     params: Option<PathBuf>,
     /// Passes over the games
-    #[arg(long, default_value_t = 12, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: u32,
     /// How much the result counts in the target; the search's score makes up the rest
     #[arg(long, default_value_t = 1.0, value_parser = super::fraction)]
@@ -87,15 +87,12 @@ impl Sample {
 pub fn run(args: &Args) -> Result<()> {
     let mut params = Params::load_or_default(args.params.as_deref())?;
     let games = Collection::load(&args.games)?;
+    let teaching = Teaching { result_weight: args.result_weight, hindsight: 0.0 };
     let samples = |indices: Vec<usize>| {
         let mut samples = Vec::new();
         for index in indices {
-            games.get(index).for_each_lesson(|position, score, result| {
-                samples.push(Sample::new(
-                    position,
-                    target(score, result, args.result_weight),
-                    &params,
-                ));
+            games.get(index).for_each_lesson(teaching, |position, target| {
+                samples.push(Sample::new(position, target, &params));
             });
         }
         samples

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::records::{Collection, Record};
+use super::records::{Collection, Record, Teaching};
 use crate::chess::Color;
 use crate::eval::wdl::WinModel;
 use crate::files;
@@ -65,7 +65,7 @@ pub fn run(args: &Args) -> Result<()> {
     for record in games.iter() {
         results[usize::from(record.outcome.half_points(Color::White))] += 1;
         positions += record.plies.len();
-        record.for_each_lesson(|_, _, _| lessons += 1);
+        record.for_each_lesson(Teaching::default(), |_, _| lessons += 1);
         record.plies.iter().for_each(|(_, score)| scores.add(score.get()));
         lengths.add(record.plies.len() as i32);
     }

@@ -8,6 +8,7 @@ pub mod genfens;
 pub mod inspect;
 pub mod list;
 pub mod make_book;
+pub mod people;
 mod plot;
 mod records;
 pub mod selfplay;

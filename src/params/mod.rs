@@ -10,7 +10,7 @@ mod weights;
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
-pub use scalars::{ClockParams, EndgameParams, SearchParams, WdlParams};
+pub use scalars::{ClockParams, EndgameParams, HumanParams, SearchParams, WdlParams};
 pub use weights::{Tapered, Term, Weight, Weights, term};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +18,7 @@ pub struct Params {
     pub search: SearchParams,
     pub clock: ClockParams,
     pub endgame: EndgameParams,
+    pub human: HumanParams,
     pub wdl: WdlParams,
     pub weights: Weights,
 }
@@ -32,6 +33,7 @@ impl Default for Params {
                 search: SearchParams::DEFAULT,
                 clock: ClockParams::DEFAULT,
                 endgame: EndgameParams::DEFAULT,
+                human: HumanParams::DEFAULT,
                 wdl: WdlParams::DEFAULT,
                 weights: Weights::ZERO,
             };
@@ -57,6 +59,7 @@ pub enum Group {
     Search,
     Clock,
     Endgame,
+    Human,
     Wdl,
     Classical,
 }

@@ -170,6 +170,28 @@ scalars! {
         scale_opposite_bishops = 64 in 0..=128;
     }
 
+    /// The human opponent's effort and temper. What it learned from people is in `human::Model`.
+    human: HumanParams in Human {
+        /// The nodes that it spends on a move, and the rating points that double them.
+        effort_at_1600 = 700 in 50..=20000;
+        effort_doubles_every = 200 in 150..=600;
+        /// The least probability of a move that is weighed at the root, and tried in a line.
+        candidate_per_myriad = 30 in 1..=500;
+        reply_per_mille = 40 in 1..=300;
+        /// A move's chance of being considered: this percentage of its probability, up to a limit.
+        interest_boost = 150 in 100..=300;
+        interest_limit = 90 in 50..=99;
+        /// How freely it chooses at each rating, in percent of what the fit says.
+        temperature_400 = 100 in 10..=300;
+        temperature_1000 = 100 in 10..=300;
+        temperature_1600 = 100 in 10..=300;
+        temperature_2200 = 100 in 10..=300;
+        temperature_2800 = 100 in 10..=300;
+        /// Below this rating some moves are random: all of them, at the span below it.
+        aimless_below = 900 in 400..=1000;
+        aimless_span = 2500 in 600..=10000;
+    }
+
     /// The chance of a win by score, with no material and with all of it: see `eval::wdl`.
     /// `farsight-lab fit-wdl` finds these.
     wdl: WdlParams in Wdl {

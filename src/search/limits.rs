@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
+use super::clock::Budget;
 use crate::chess::{Move, MoveList, Position};
+use crate::params::ClockParams;
 use crate::score::Depth;
 
 /// The first limit reached ends the search. With none, it runs until it is stopped.
@@ -47,6 +49,11 @@ impl Limits {
         let mut moves = root.legal_moves();
         moves.retain(|mv| self.only_moves.as_ref().is_none_or(|allowed| allowed.contains(mv)));
         moves
+    }
+
+    /// The most that the move may take on the clock, if its time is limited.
+    pub fn longest_time(&self, params: &ClockParams) -> Option<Duration> {
+        Budget::new(self, params).hard
     }
 
     /// Whether nothing but a stop would end the search.

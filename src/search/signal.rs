@@ -58,8 +58,15 @@ impl Signal {
         self.changed.wait_while(&mut self.lock.lock(), |()| !self.is_stopped() && held(self));
     }
 
+    /// Parks the thread until the search is stopped or its clock has run this long.
+    pub fn wait_on_clock(&self, time: Duration) {
+        self.wait_while(Self::is_pondering);
+        let left = time.saturating_sub(self.on_clock().unwrap_or_default());
+        self.changed.wait_while_for(&mut self.lock.lock(), |()| !self.is_stopped(), left);
+    }
+
     /// The time spent on the mover's own clock, once that runs.
-    pub(super) fn on_clock(&self) -> Option<Duration> {
+    pub fn on_clock(&self) -> Option<Duration> {
         self.clock_started.get().map(Instant::elapsed)
     }
 

@@ -14,6 +14,7 @@ use super::{Fault, quote};
 #[derive(Debug, PartialEq)]
 pub enum Command {
     Uci,
+    Debug(bool),
     IsReady,
     SetOption {
         name: String,
@@ -69,7 +70,11 @@ pub fn parse(line: &str) -> Result<Command, Fault> {
     let line = line.replace(|c: char| c.is_control() || c == '\u{feff}', " ");
     let (word, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
     match word.to_ascii_lowercase().as_str() {
-        "" | "debug" | "register" => Ok(Command::Nothing),
+        "" | "register" => Ok(Command::Nothing),
+        "debug" => match message(&format!("debug {}", rest.trim().to_ascii_lowercase())) {
+            Some(UciMessage::Debug(on)) => Ok(Command::Debug(on)),
+            _ => Err(Fault::Ignored("the form is: debug on|off".to_owned())),
+        },
         "position" => Ok(Command::Position(rest.to_owned())),
         "go" => Ok(Command::Go(Box::new(parse_go(rest)))),
         "setoption" => parse_option(rest),

@@ -58,6 +58,10 @@ impl Session {
                 Ok(false) => {}
                 Err(error) => notice(format!("{error:#}")),
             },
+            Ok(Command::Debug(on)) => {
+                self.options.set_debug(on);
+                self.engine.configure(self.options.settings().clone());
+            }
             Ok(Command::NewGame) => self.engine.new_game(),
             Ok(Command::Position(text)) => {
                 match position::read(&text, self.options.settings().castling) {

@@ -12,6 +12,7 @@ use crate::book::{Book, Choice};
 use crate::chess::CastlingMode;
 use crate::engine::Settings;
 use crate::eval::nnue::Network;
+use crate::human::Rating;
 use crate::params::{Params, Spec};
 use crate::score::Depth;
 use crate::tablebase::Tablebases;
@@ -43,7 +44,7 @@ fn table(defaults: &Settings) -> Vec<Declared> {
         default: default.to_string(),
         value: default.to_string(),
     };
-    let rules = &defaults.probe_rules;
+    let (rules, persona) = (&defaults.probe_rules, &defaults.persona);
     let mut table = vec![
         option("Hash", &defaults.hash_mib, Spin(1..=1 << 20, |s, mib| s.hash_mib = mib as usize)),
         option("Threads", &defaults.threads, Spin(1..=1024, |s, count| s.threads = count as usize)),
@@ -61,6 +62,25 @@ fn table(defaults: &Settings) -> Vec<Declared> {
             Check(|s, on| s.castling = CastlingMode::from_chess960(on)),
         ),
         option("UCI_ShowWDL", &defaults.show_wdl, Check(|s, on| s.show_wdl = on)),
+        option("UCI_LimitStrength", &defaults.limit_strength, Check(|s, on| s.limit_strength = on)),
+        option(
+            "UCI_Elo",
+            &persona.rating.get(),
+            Spin(Rating::RANGE, |s, elo| s.persona.rating = Rating::new(elo)),
+        ),
+        option(
+            "Skill Level",
+            &defaults.skill_level,
+            Spin(0..=Rating::TOP_LEVEL, |s, level| s.skill_level = level),
+        ),
+        option("Seed", &persona.seed, Spin(0..=i32::MAX, |s, seed| s.persona.seed = seed as u64)),
+        option(
+            "Variety",
+            &persona.variety,
+            Spin(0..=200, |s, percent| s.persona.variety = percent),
+        ),
+        option("Oversights", &persona.oversights, Check(|s, on| s.persona.oversights = on)),
+        option("Human Tempo", &persona.tempo, Check(|s, on| s.persona.tempo = on)),
         option(
             "Evaluation",
             &"neural",
@@ -139,6 +159,10 @@ impl Options {
 
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    pub fn set_debug(&mut self, on: bool) {
+        self.settings.debug = on;
     }
 
     /// What follows `option name` for each option.

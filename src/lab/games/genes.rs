@@ -78,8 +78,8 @@ impl Genes {
                 name => vec![Gene::named(name)?],
             };
             for gene in named {
-                let idle = matches!(gene, Gene::Param(spec) if matches!(spec.group, Group::Clock | Group::Wdl));
-                ensure!(!idle, "{} has no effect on games at a node limit", gene.name());
+                let idle = matches!(gene, Gene::Param(spec) if matches!(spec.group, Group::Clock | Group::Human | Group::Wdl));
+                ensure!(!idle, "{} has no effect on the lab's games", gene.name());
                 ensure!(
                     genes.iter().all(|other| other.name() != gene.name()),
                     "{} is named twice",

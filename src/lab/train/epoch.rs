@@ -14,7 +14,7 @@ use super::model::Model;
 use super::sample::Sample;
 use crate::lab::adam::step_size;
 use crate::lab::games::opening::rng_for;
-use crate::lab::records::{Collection, target};
+use crate::lab::records::{Collection, Teaching};
 use crate::progress::Progress;
 
 /// About a million and a half positions, so a batch seldom holds two from one game.
@@ -112,12 +112,14 @@ impl<'a> Trainer<'a> {
     /// Fills the buffers with the positions of these games, shuffled, and counts them.
     fn unpack(&mut self, indices: &[usize]) -> usize {
         let (games, recipe, threads) = (self.games, self.recipe, self.buffers.len());
+        let teaching =
+            Teaching { result_weight: recipe.result_weight, hindsight: recipe.hindsight };
         let fill = |(thread, buffer): (usize, &mut Vec<Sample>)| {
             buffer.clear();
             let own = part(indices, thread, threads);
             for &index in own {
-                games.get(index).for_each_lesson(|position, score, result| {
-                    buffer.push(Sample::new(position, target(score, result, recipe.result_weight)));
+                games.get(index).for_each_lesson(teaching, |position, target| {
+                    buffer.push(Sample::new(position, target));
                 });
             }
             buffer.shuffle(&mut rng_for(recipe.seed, own.first().map_or(0, |&index| index as u64)));

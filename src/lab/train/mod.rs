@@ -55,9 +55,12 @@ struct Recipe {
     /// How strongly weights are drawn towards zero
     #[arg(long, default_value_t = 0.3, value_parser = super::fraction)]
     decay: f32,
-    /// How much the result counts in the target; the search's score makes up the rest
-    #[arg(long, default_value_t = 0.25, value_parser = super::fraction)]
+    /// How much the result counts in the target; the searches' scores make up the rest
+    #[arg(long, default_value_t = 0.05, value_parser = super::fraction)]
     result_weight: f32,
+    /// How much each later score in the game counts against the one before it
+    #[arg(long, default_value_t = 0.7, value_parser = super::fraction)]
+    hindsight: f32,
     /// Fixes the first weights and the order of the positions
     #[arg(long, default_value_t = 1, value_parser = super::seed())]
     seed: u64,

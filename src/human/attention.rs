@@ -1,0 +1,111 @@
+//! Whether a player notices a forcing move: a capture, a promotion or a check.
+//!
+//! The chance is a logistic function of the signs below. Each such move has one lot, drawn once for
+//! the move to be played, so what is missed in one line is missed in every line that shows it no
+//! more plainly.
+
+use super::rating::Rating;
+use crate::chess::{Move, Position, Recent, Role, attacks};
+
+pub const SIGNS: usize = 17;
+pub type Signs = [f32; SIGNS];
+
+pub const SIGN_NAMES: [&str; SIGNS] = [
+    "always",
+    "rating",
+    "plies deep",
+    "plies deep times rating",
+    "distance",
+    "diagonal",
+    "backwards",
+    "guard pinned or drawn away",
+    "line opened",
+    "crowded board",
+    "against the king",
+    "against the queen",
+    "takes no piece",
+    "several attackers",
+    "attacker just moved",
+    "takes what just moved",
+    "far from the last move",
+];
+
+/// A move somewhere in a line that began at `root`.
+#[derive(Clone, Copy)]
+pub struct Sighting<'a> {
+    pub root: &'a Position,
+    pub position: &'a Position,
+    pub recent: Recent,
+    pub ply: usize,
+    pub mv: Move,
+}
+
+impl Sighting<'_> {
+    /// None for a move that is not forcing, and for an answer to a check: those are always seen.
+    pub fn signs(&self, rating: Rating) -> Option<Signs> {
+        let Self { root, position, recent, ply, mv } = *self;
+        let checks = position.play(mv).in_check();
+        if position.in_check() || !checks && !position.is_noisy(mv) {
+            return None;
+        }
+        let (us, from, to) = (position.turn(), mv.from(), mv.to());
+        let on_target =
+            |board: &Position, side| board.attackers(to, board.occupied()) & board.by_color(side);
+        let guards = on_target(position, !us);
+        let unguarded = guards.count() < on_target(root, !us).count()
+            && root.piece_at(to) == position.piece_at(to)
+            || guards.intersects(position.pass().pinned());
+        // The mind's eye fades quickly at first, and then more slowly.
+        let depth = (ply as f32).sqrt();
+        let flag = f32::from;
+        Some([
+            1.0,
+            rating.centred(),
+            depth,
+            depth * rating.centred(),
+            from.distance(to) as f32 / 4.0,
+            flag(from.file().distance(to.file()) == from.rank().distance(to.rank())),
+            flag(us.relative_rank(to.rank()) < us.relative_rank(from.rank())),
+            flag(unguarded),
+            flag(attacks::between(from, to).intersects(root.occupied())),
+            position.occupied().count() as f32 / 16.0 - 1.0,
+            flag(checks),
+            flag(position.victim(mv) == Some(Role::Queen)),
+            flag(
+                position.victim(mv).is_none_or(|victim| victim == Role::Pawn)
+                    && mv.promotion().is_none(),
+            ),
+            flag(on_target(position, us).more_than_one()),
+            flag(recent.before.is_some_and(|own| own.to() == from)),
+            flag(recent.last.is_some_and(|last| last.to() == to)),
+            recent.last.map_or(2, |last| last.to().distance(to)) as f32 / 4.0,
+        ])
+    }
+}
+
+pub fn chance_to_notice(weights: &Signs, signs: &Signs) -> f32 {
+    1.0 / (1.0
+        + (-weights.iter().zip(signs).map(|(weight, sign)| weight * sign).sum::<f32>()).exp())
+}
+
+/// One player's attention while choosing one move.
+#[derive(Clone, Copy)]
+pub struct Attention<'a> {
+    pub weights: &'a Signs,
+    pub rating: Rating,
+    /// Fixes the lots. Without it, nothing is missed.
+    pub luck: Option<u64>,
+}
+
+impl Attention<'_> {
+    pub fn notices(&self, sighting: Sighting) -> bool {
+        let Some((luck, signs)) =
+            self.luck.and_then(|luck| Some((luck, sighting.signs(self.rating)?)))
+        else {
+            return true;
+        };
+        let strike = sighting.position.mover(sighting.mv).on(sighting.mv.to()).index() as u64;
+        let lot = (crate::chess::scramble(luck ^ strike) >> 40) as f32 / (1 << 24) as f32;
+        lot < chance_to_notice(self.weights, &signs)
+    }
+}

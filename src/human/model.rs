@@ -1,0 +1,71 @@
+//! All that was learned from people's games. `docs/formats.md` describes the file.
+
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::attention::{SIGNS, Signs};
+use super::choice::{MOTIVES, Motives};
+use super::features::ROWS;
+use super::policy::{Vector, WIDTH};
+use crate::files;
+
+const MAGIC: &[u8; 8] = b"FARSHUMN";
+const VERSION: u32 = 1;
+/// Every weight is stored as a 16-bit count of this step.
+const STEP: f32 = 1.0 / 2048.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Model {
+    pub attention: Signs,
+    pub choice: Motives,
+    pub policy: Vec<Vector>,
+}
+
+impl Model {
+    /// It is read on first use, so the full-strength engine never pays for it.
+    pub fn embedded() -> Arc<Self> {
+        static EMBEDDED: LazyLock<Arc<Model>> = LazyLock::new(|| {
+            Arc::new(
+                Model::from_bytes(include_bytes!("people.model"))
+                    .expect("the embedded model is valid"),
+            )
+        });
+        Arc::clone(&EMBEDDED)
+    }
+
+    pub fn load_or_embedded(path: Option<&Path>) -> Result<Arc<Self>> {
+        let Some(path) = path else { return Ok(Self::embedded()) };
+        let model = files::read(path, 16 << 20).and_then(|bytes| Self::from_bytes(&bytes));
+        model.map(Arc::new).with_context(|| format!("cannot use the model {}", path.display()))
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let weights = self.attention.iter().chain(&self.choice).chain(self.policy.as_flattened());
+        let body = weights.flat_map(|weight| ((weight / STEP).round() as i16).to_le_bytes());
+        files::with_checksum(
+            MAGIC.iter().copied().chain(VERSION.to_le_bytes()).chain(body).collect(),
+        )
+    }
+
+    fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        ensure!(bytes.starts_with(MAGIC), "it is not a Farsight model of people");
+        let [_, _, version, _, ..] = *bytes.as_chunks::<4>().0 else { bail!("it is truncated") };
+        files::check_version(u32::from_le_bytes(version).into(), VERSION.into())?;
+        let body = &files::checked(bytes)?[12..];
+        ensure!(
+            body.len() == 2 * (SIGNS + MOTIVES + ROWS * WIDTH),
+            "it has the wrong number of weights"
+        );
+        let mut weights =
+            body.as_chunks().0.iter().map(|&pair| f32::from(i16::from_le_bytes(pair)) * STEP);
+        let mut next = |_| weights.next().unwrap_or_default();
+        let (attention, choice) = (std::array::from_fn(&mut next), std::array::from_fn(&mut next));
+        Ok(Self {
+            attention,
+            choice,
+            policy: (0..ROWS).map(|_| std::array::from_fn(&mut next)).collect(),
+        })
+    }
+}

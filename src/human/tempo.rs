@@ -1,0 +1,28 @@
+//! How long a person would sit over a move. It changes only when the move is played, never which.
+
+use std::time::Duration;
+
+use rand::RngExt;
+
+use crate::chess::Position;
+use crate::search::Clock;
+
+/// People spread their time over about this many moves, and play the first few from memory.
+const MOVES_AHEAD: u32 = 35;
+const OPENING_MOVES: u32 = 10;
+
+/// `obviousness` is the probability of the most natural move: a recapture comes at once.
+pub fn thinking_time(
+    clock: Clock,
+    position: &Position,
+    obviousness: f32,
+    rng: &mut impl rand::Rng,
+) -> Duration {
+    let usual = clock.remaining
+        / clock.moves_to_go.map_or(MOVES_AHEAD, |moves| moves.min(MOVES_AHEAD) + 1)
+        + clock.increment / 2;
+    let familiarity = position.move_number().min(OPENING_MOVES) as f32 / OPENING_MOVES as f32;
+    // Squaring makes most moves quick and a few long.
+    let mood = rng.random_range(0.5..1.5f32).powi(2);
+    usual.mul_f32((0.15 + 1.5 * (1.0 - obviousness)) * familiarity * mood)
+}

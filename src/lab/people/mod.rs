@@ -1,0 +1,93 @@
+//! Learning how people play, from a table of rated games.
+
+mod attention;
+mod choice;
+pub mod measure;
+mod policy;
+mod table;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::adam::{Moments, step_size};
+use crate::human::Model;
+use crate::human::attention::SIGN_NAMES;
+use crate::human::choice::MOTIVE_NAMES;
+use crate::progress::Threads;
+use table::Table;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Rated games: tab-separated, with the columns white_elo, black_elo, moves and maybe clocks
+    #[arg(value_name = "TSV")]
+    games: PathBuf,
+    /// The model to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// The parts to fit; the others are kept
+    #[arg(long, value_delimiter = ',', default_value = "policy,attention,choice")]
+    parts: Vec<Part>,
+    /// Take the parts that are kept from this model instead of the embedded one
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+    /// Passes over the games, for the policy
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
+    epochs: u32,
+    /// Positions from each rating band for the choice; ten times as many are sifted for attention
+    #[arg(long, default_value_t = 3000, value_parser = clap::value_parser!(u32).range(1..))]
+    positions: u32,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+enum Part {
+    Policy,
+    Attention,
+    Choice,
+}
+
+/// `farsight-lab fit-human`.
+pub fn run(args: &Args) -> Result<()> {
+    let mut model = Arc::unwrap_or_clone(Model::load_or_embedded(args.model.as_deref())?);
+    let (table, threads, positions) =
+        (Table::load(&args.games)?, args.threads.count(), args.positions as usize);
+    let show = |names: &[&str], weights: &[f32]| {
+        names.iter().zip(weights).for_each(|(name, weight)| println!("  {weight:+.2}  {name}"))
+    };
+    if args.parts.contains(&Part::Policy) {
+        model.policy = policy::train(&table, args.epochs, threads)?;
+    }
+    if args.parts.contains(&Part::Attention) {
+        model.attention = attention::fit(&table, 10 * positions, threads)?;
+        show(&SIGN_NAMES, &model.attention);
+    }
+    if args.parts.contains(&Part::Choice) {
+        model.choice = choice::fit(&table, Arc::new(model.clone()), positions, threads)?;
+        show(&MOTIVE_NAMES, &model.choice);
+    }
+    crate::files::write(&args.out, model.to_bytes())
+}
+
+/// The few weights under which the observations are likeliest. `add_slope` adds one observation's
+/// gradient of the negative log-likelihood. A slight pull towards zero settles what they leave open.
+fn most_likely<const N: usize, T>(
+    observations: &[T],
+    add_slope: impl Fn(&[f32; N], &T, &mut [f32; N]),
+) -> [f32; N] {
+    const STEPS: u16 = 600;
+    let (mut weights, mut moments) = ([0.0; N], Moments::new(N));
+    for step in 0..STEPS {
+        let mut gradient = weights;
+        observations.iter().for_each(|observation| add_slope(&weights, observation, &mut gradient));
+        moments.step(
+            &mut weights,
+            &gradient,
+            step_size(0.1, f32::from(step) / f32::from(STEPS)),
+            0.0,
+        );
+    }
+    weights
+}
