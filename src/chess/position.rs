@@ -4,6 +4,9 @@ use shakmaty::{Bitboard, Board, ByRole, Color, Role, Setup, Square, attacks};
 
 use super::{Key, Move, MoveKind, Piece, Placed, pawn_attacks};
 
+/// A FEN's move number is cut to this, which leaves room to count on.
+const MAX_MOVE_NUMBER: u32 = 1_000_000;
+
 /// A legal position. Playing a move makes a new one, so nothing is ever taken back.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Position {
@@ -26,8 +29,8 @@ pub struct Position {
     passed_square: Option<Square>,
     halfmove_clock: u16,
     /// Plies since the last capture, pawn move or pass: how far back a repetition can lie.
-    reversible_plies: u16,
-    plies_played: u16,
+    reversible_plies: u32,
+    plies_played: u32,
 }
 
 /// The pieces that a move lifts off the board and sets down.
@@ -55,7 +58,6 @@ impl Position {
     }
 
     pub(super) fn from_legal_setup(setup: &Setup) -> Self {
-        let saturate = |count: u32| u16::try_from(count).unwrap_or(u16::MAX);
         let black_to_move = setup.turn.is_black();
         let mut position = Self {
             squares: [None; 64],
@@ -70,11 +72,10 @@ impl Position {
             turn: setup.turn,
             en_passant: None,
             passed_square: None,
-            halfmove_clock: saturate(setup.halfmoves),
+            halfmove_clock: u16::try_from(setup.halfmoves).unwrap_or(u16::MAX),
             reversible_plies: 0,
-            plies_played: saturate(
-                (setup.fullmoves.get() - 1).saturating_mul(2) | u32::from(black_to_move),
-            ),
+            plies_played: 2 * (setup.fullmoves.get().min(MAX_MOVE_NUMBER) - 1)
+                + u32::from(black_to_move),
         };
         if black_to_move {
             position.key ^= Key::BLACK_TO_MOVE;
@@ -176,16 +177,16 @@ impl Position {
     }
 
     pub fn reversible_plies(&self) -> usize {
-        self.reversible_plies.into()
+        self.reversible_plies as usize
     }
 
     /// 0 before White's first move, 1 before Black's, and so on.
     pub fn ply_number(&self) -> u32 {
-        u32::from(self.plies_played & !1) + u32::from(self.turn.is_black())
+        self.plies_played
     }
 
     pub fn move_number(&self) -> u32 {
-        u32::from(self.plies_played) / 2 + 1
+        self.plies_played / 2 + 1
     }
 
     /// The pieces of both colours that attack `square`, if only `occupied` blocks their way.
@@ -283,15 +284,18 @@ impl Position {
         changes
     }
 
-    /// The key after a move, unless the move touches castling or en passant rights.
+    /// The key after a move, unless it promotes or touches castling or en passant.
     #[inline]
-    pub fn likely_key_after(&self, changes: &Changes) -> Key {
-        let captured = changes.also_lifted.map_or(Key::default(), Key::piece);
+    pub fn likely_key_after(&self, mv: Move) -> Key {
+        let key = |piece: Option<Piece>, square| {
+            piece.map_or(Key::default(), |piece| Key::piece(piece.on(square)))
+        };
+        let (mover, victim) = (self.piece_at(mv.from()), self.piece_at(mv.to()));
         self.key
             ^ Key::BLACK_TO_MOVE
-            ^ Key::piece(changes.lifted)
-            ^ Key::piece(changes.landed)
-            ^ captured
+            ^ key(mover, mv.from())
+            ^ key(mover, mv.to())
+            ^ key(victim, mv.to())
     }
 
     /// The position after a legal move.
@@ -385,8 +389,8 @@ impl Position {
         self.turn = !self.turn;
         self.key ^= Key::BLACK_TO_MOVE;
         self.halfmove_clock = self.halfmove_clock.saturating_add(1);
-        self.reversible_plies = self.reversible_plies.saturating_add(1);
-        self.plies_played = self.plies_played.saturating_add(1);
+        self.reversible_plies += 1;
+        self.plies_played += 1;
         self.find_checks_and_pins();
     }
 

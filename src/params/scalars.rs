@@ -196,11 +196,11 @@ scalars! {
     /// `farsight-lab fit-wdl` finds these.
     wdl: WdlParams in Wdl {
         /// The score at which half of the games are won.
-        even_odds_bare = 150 in 20..=1000;
-        even_odds_full = 150 in 20..=1000;
+        even_odds_bare = 222 in 20..=1000;
+        even_odds_full = 70 in 20..=1000;
         /// The lead beyond that which multiplies the odds by e.
-        spread_bare = 80 in 10..=1000;
-        spread_full = 80 in 10..=1000;
+        spread_bare = 50 in 10..=1000;
+        spread_full = 102 in 10..=1000;
     }
 }
 

@@ -86,10 +86,13 @@ impl MovePicker {
     pub fn next(&mut self, searcher: &Searcher, position: &Position) -> Option<Move> {
         if self.stage == Stage::TableMove {
             self.stage = Stage::GenerateNoisy;
-            let playable =
-                |&mv: &Move| (self.wants_quiet || position.is_noisy(mv)) && position.is_legal(mv);
-            if let Some(mv) = self.table_move.filter(playable) {
-                return Some(mv);
+            if let Some(mv) =
+                self.table_move.filter(|&mv| self.wants_quiet || position.is_noisy(mv))
+            {
+                searcher.prefetch(position, mv);
+                if position.is_legal(mv) {
+                    return Some(mv);
+                }
             }
         }
         if self.stage == Stage::GenerateNoisy {
@@ -111,7 +114,7 @@ impl MovePicker {
         }
         if self.stage == Stage::Quiet {
             if let Some(ranked) = self.wants_quiet.then(|| self.take_best()).flatten() {
-                return ranked.mv();
+                return ranked.mv().inspect(|&mv| searcher.prefetch(position, mv));
             }
             (self.stage, self.next) = (Stage::BadNoisy, 0);
         }
@@ -126,6 +129,7 @@ impl MovePicker {
             #[inline(always)]
             |mv| {
                 if Some(mv) != self.table_move {
+                    searcher.prefetch(position, mv);
                     let gain = position.immediate_gain(mv, &searcher.values);
                     let rank = searcher.params.victim_weight * gain
                         + searcher.worker.history.noisy(position, mv);

@@ -138,6 +138,13 @@ impl<'a> Searcher<'a> {
         }
     }
 
+    /// Starts to fetch a move's table entry. Memory takes about as long as a node, so the sooner
+    /// the better, even if the move is then pruned.
+    #[inline(always)]
+    pub fn prefetch(&self, position: &Position, mv: Move) {
+        self.shared.table.prefetch(position.likely_key_after(mv));
+    }
+
     /// Runs `search` on the position after a move.
     #[inline(always)]
     pub fn after_move(
@@ -147,7 +154,6 @@ impl<'a> Searcher<'a> {
         search: impl FnOnce(&mut Self, &Position) -> Score,
     ) -> Step<Score> {
         let changes = position.changes(mv);
-        self.shared.table.prefetch(position.likely_key_after(&changes));
         let mut child = position.clone();
         child.apply(&changes);
 

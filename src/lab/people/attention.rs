@@ -1,11 +1,12 @@
 //! Fits attention to the combinations that people found and missed.
 //!
 //! Farsight's search sifts the games for positions with one forcing move far better than all
-//! others. A person plays it, the model says, by noticing each of their forcing moves in its line.
+//! others. A person plays it, the model says, by noticing each of their forcing moves up to the gain.
 
 use anyhow::Result;
 
 use super::table::{Moment, Table};
+use crate::chess::Game;
 use crate::human::attention::{Sighting, Signs, chance_to_notice};
 use crate::lab::games::player::Player;
 use crate::search::{Limits, Search};
@@ -13,8 +14,8 @@ use crate::search::{Limits, Search};
 const GLANCE_NODES: u64 = 300;
 const PROOF_NODES: u64 = 3000;
 /// How much more of the expected result the move must be worth than the next best.
-const LEAST_EDGE: f32 = 0.25;
-const LINE_PLIES: usize = 5;
+const LEAST_EDGE: f32 = 0.3;
+const LINE_MOVES: usize = 4;
 
 struct Combination {
     steps: Vec<Signs>,
@@ -37,7 +38,7 @@ fn sift(
     search: &mut Search,
     Moment { game: root, rating, played, .. }: Moment,
 ) -> Option<Combination> {
-    let signs = |game: &crate::chess::Game, ply, mv| {
+    let signs = |game: &Game, ply, mv| {
         Sighting {
             root: root.position(),
             position: game.position(),
@@ -53,26 +54,21 @@ fn sift(
         search.analyse(&root, &Limits { extra_lines: 1, ..Limits::soft_nodes(PROOF_NODES) }).lines;
     let [best, second] = &lines[..] else { return None };
     (best.score.expectation() - second.score.expectation() >= LEAST_EDGE).then_some(())?;
-    signs(&root, 0, best.moves[0])?;
 
+    let us = root.position().turn();
+    let lead = |game: &Game| game.position().points(us) - game.position().points(!us);
     let (mut game, mut steps) = (root.clone(), Vec::new());
-    for (ply, &mv) in best.moves.iter().take(LINE_PLIES).enumerate() {
-        if ply.is_multiple_of(2) {
-            let Some(step) = signs(&game, ply, mv) else { break };
-            steps.push(step);
-            // Once the material is safely won, the rest need not have been foreseen.
-            let ahead = |position: &crate::chess::Position| {
-                position.points(root.position().turn()) - position.points(!root.position().turn())
-            };
-            let after_reply =
-                best.moves.get(ply + 1).map(|&reply| game.position().play(mv).play(reply));
-            if after_reply.is_none_or(|position| ahead(&position) >= ahead(root.position()) + 2) {
-                break;
-            }
+    for (pair, moves) in best.moves.chunks(2).take(LINE_MOVES).enumerate() {
+        steps.push(signs(&game, 2 * pair, moves[0])?);
+        moves.iter().for_each(|&mv| game.play(mv));
+        if lead(&game) > lead(&root) || game.position().count_moves() == 0 {
+            // Whoever strikes at the square has noticed it, even with the wrong piece.
+            return Some(Combination { steps, found: played.to() == best.moves[0].to() });
         }
-        game.play(mv);
+        // A move that risks nothing gets played blind too, so it says nothing of what was foreseen.
+        (pair > 0 || lead(&game) < lead(&root)).then_some(())?;
     }
-    Some(Combination { steps, found: played == best.moves[0] })
+    None
 }
 
 fn add_slope(weights: &Signs, combination: &Combination, gradient: &mut Signs) {

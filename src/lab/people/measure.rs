@@ -111,7 +111,7 @@ fn examine(human: &mut Human, judge: &mut Search, nodes: u64, moment: &Moment) -
     let recaptures = |mv: Move| {
         game.recent().captured && game.recent().last.is_some_and(|last| last.to() == mv.to())
     };
-    let read = material_threats(game.position()).first().is_some();
+    let read = !material_threats(game.position()).is_empty();
     Some(Finding {
         matched: choose(Persona { variety: 0, ..persona })? == moment.played,
         losses: losses(judge, game, moves, nodes)?,
@@ -128,7 +128,15 @@ fn losses(judge: &mut Search, game: &Game, moves: [Move; 2], nodes: u64) -> Opti
     let first = judge.analyse(game, &Limits::soft_nodes(nodes));
     let only_moves = Some([first.best()?.0].into_iter().chain(moves).collect());
     let lines = judge
-        .analyse(game, &Limits { only_moves, extra_lines: 2, ..Limits::depth(first.depth) })
+        .analyse(
+            game,
+            &Limits {
+                only_moves,
+                extra_lines: 2,
+                soft_nodes: Some(4 * nodes),
+                ..Limits::depth(first.depth)
+            },
+        )
         .lines;
     let score =
         |mv| lines.iter().find(|line| line.moves[0] == mv).map_or(Score::DRAW, |line| line.score);

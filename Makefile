@@ -1,0 +1,52 @@
+# OpenBench calls `make EXE=name [EVALFILE=network]`.
+EXE ?= farsight
+SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe)
+RELEASE := $(or $(CARGO_TARGET_DIR),target)/release
+ENGINE := $(RELEASE)/farsight$(SUFFIX)
+LAB := $(RELEASE)/farsight-lab$(SUFFIX)
+
+# For `make loop`. Games and networks stay outside the checkout.
+DATA ?= ../farsight-data
+SELFPLAY ?= --games 100000
+TRAIN ?=
+
+.PHONY: all build test test-slurm bench sprt gauntlet loop openings
+
+all: build
+	cp $(ENGINE) $(EXE:.exe=)$(SUFFIX)
+
+build:
+	cargo build --release --locked $(if $(TUNE),--features tune)
+
+test:
+	cargo test --locked
+
+test-slurm:
+	@sinfo >/dev/null || { echo "make test-slurm needs a running Slurm" >&2; exit 1; }
+	cargo test --locked --test engine slurm -- --ignored
+
+bench: build
+	$(ENGINE) bench
+
+# make sprt BASE=path/to/the/older/farsight
+sprt: build
+	engine-tests/match.sh sprt $(ENGINE) $(BASE)
+
+# make gauntlet OPPONENTS="path/to/one path/to/another"
+gauntlet: build
+	engine-tests/match.sh gauntlet $(ENGINE) $(OPPONENTS)
+
+# Plays games, trains on all games so far, and matches the new network against the embedded one.
+loop: RUN := $(DATA)/$(shell date +%Y%m%d-%H%M%S)
+loop: build
+	@engine-tests/match.sh check
+	mkdir -p $(DATA)
+	$(LAB) selfplay --out $(RUN).games $(SELFPLAY)
+	$(LAB) train $(DATA)/*.games --out $(RUN) $(TRAIN)
+	FIRST="option.EvalFile=$(abspath $(RUN))/network.nnue" engine-tests/match.sh sprt $(ENGINE) $(ENGINE)
+	@echo "If H1 was accepted: cp $(RUN)/network.nnue src/eval/nnue/farsight.nnue"
+
+openings: build
+	$(LAB) openings balanced --count 500 --seed 1 --out openings/balanced.epd --pgn $(RELEASE)/book.pgn
+	$(LAB) openings unbalanced --count 1000 --seed 1 --out openings/unbalanced.epd
+	$(LAB) book $(RELEASE)/book.pgn --plies 12 --out openings/book.bin
