@@ -96,6 +96,9 @@ impl Human {
         signal: &Signal,
     ) -> Decision {
         let position = game.position();
+        let oversights =
+            persona.oversights && !is_drill(position, persona.rating, &self.params.human);
+        let persona = Persona { oversights, ..persona };
         let Thoughts { mut weighed, looks, nodes } = self.think(game, persona, limits, signal);
         let Some(obviousness) = weighed.first().map(|option| option.probability) else {
             return Decision::default();
@@ -224,17 +227,18 @@ impl Human {
             return weighed.len() - 1;
         }
         let mut appeals = choice::appeals(&self.model.choice, &choice::motives(weighed, rating));
-        // Mating a bare king is a drill that was learned, and no matter of taste.
-        if rating.get() >= params.aimless_below
-            && !position.by_color(!position.turn()).more_than_one()
-        {
-            let drilled = |option: &Weighed| {
-                option.score.get() as f32 * if option.score.is_decisive() { 4.0 } else { 0.25 }
+        let best = weighed.iter().map(|option| option.score).max().unwrap_or_default();
+        for (appeal, option) in appeals.iter_mut().zip(weighed.iter()) {
+            let loss = best - option.score;
+            *appeal -= match is_drill(position, rating, params) {
+                // Any step towards mate outweighs taste, and a quicker mate all the more.
+                true => loss as f32 * if best.is_decisive() { 4.0 } else { 0.25 },
+                false => {
+                    ((loss.min(HOPELESS) - params.tolerated_loss).max(0) * params.aversion_percent)
+                        as f32
+                        / 10_000.0
+                }
             };
-            appeals
-                .iter_mut()
-                .zip(weighed.iter())
-                .for_each(|(appeal, option)| *appeal += drilled(option));
         }
         choice::draw(appeals, variety * temperature(rating, params), rng)
     }
@@ -270,6 +274,11 @@ fn weigh(search: &mut LineSearch, candidates: &[Weighed]) -> Option<Vec<Weighed>
         Some(Weighed { line, score, probability: candidate.probability })
     };
     candidates.iter().map(weigh_one).collect()
+}
+
+/// Mating a bare king is a drill that all but beginners have learned.
+fn is_drill(position: &Position, rating: Rating, params: &HumanParams) -> bool {
+    rating.get() >= params.aimless_below && !position.by_color(!position.turn()).more_than_one()
 }
 
 /// Separate streams of chance for one move of one game.

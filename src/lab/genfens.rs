@@ -1,7 +1,7 @@
 //! OpenBench's `genfens N seed S book None|FILE`: openings for its data generation.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use rand::seq::IndexedRandom;
@@ -15,7 +15,7 @@ const MAX_TRIES: usize = 2000;
 
 pub fn run(command: &str) -> Result<()> {
     let words: Vec<_> = command.split_whitespace().collect();
-    let ["genfens", count, "seed", seed, "book", book, ..] = words[..] else {
+    let ["genfens", count, "seed", seed, "book", first, ref rest @ ..] = words[..] else {
         bail!("the form is: genfens N seed S book None|FILE")
     };
     let count: u64 =
@@ -24,9 +24,9 @@ pub fn run(command: &str) -> Result<()> {
         .parse()
         .or_else(|_| seed.parse().map(i64::cast_unsigned))
         .with_context(|| format!("{seed:?} is not a 64-bit seed"))?;
-    let (starts, recipe) = match book {
+    let (starts, recipe) = match first {
         "None" => (vec![Position::default()], Recipe::PLAYABLE),
-        path => (crate::epd::load(Path::new(path))?, Recipe { plies: 3, ..Recipe::PLAYABLE }),
+        _ => (crate::epd::load(&book_path(first, rest))?, Recipe { plies: 3, ..Recipe::PLAYABLE }),
     };
 
     let (mut search, mut rng) = (Player::default().search(recipe.nodes)?, rng_for(seed, 0));
@@ -40,4 +40,10 @@ pub fn run(command: &str) -> Result<()> {
         )?;
     }
     Ok(())
+}
+
+/// A path may hold blanks, and other words may follow it: it is as many words as name a file.
+fn book_path(first: &str, rest: &[&str]) -> PathBuf {
+    let joined = |count| PathBuf::from([&[first], &rest[..count]].concat().join(" "));
+    (1..=rest.len()).map(joined).rfind(|path| path.is_file()).unwrap_or_else(|| first.into())
 }

@@ -181,12 +181,16 @@ scalars! {
         /// A move's chance of being considered: this percentage of its probability, up to a limit.
         interest_boost = 150 in 100..=300;
         interest_limit = 90 in 50..=99;
+        /// A loss that it sees counts against a move beyond this size, by this much for a pawn. The
+        /// fit cannot find this: it does not know which of people's losses were seen.
+        tolerated_loss = 120 in 0..=600;
+        aversion_percent = 250 in 0..=1000;
         /// How freely it chooses at each rating, in percent of what the fit says.
-        temperature_400 = 100 in 10..=300;
-        temperature_1000 = 100 in 10..=300;
-        temperature_1600 = 100 in 10..=300;
-        temperature_2200 = 100 in 10..=300;
-        temperature_2800 = 100 in 10..=300;
+        temperature_400 = 150 in 10..=300;
+        temperature_1000 = 115 in 10..=300;
+        temperature_1600 = 105 in 10..=300;
+        temperature_2200 = 80 in 10..=300;
+        temperature_2800 = 35 in 10..=300;
         /// Below this rating some moves are random: all of them, at the span below it.
         aimless_below = 900 in 400..=1000;
         aimless_span = 2500 in 600..=10000;

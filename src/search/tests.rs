@@ -36,8 +36,8 @@ fn no_material_is_thrown_away_to_push_a_loss_over_the_horizon() {
     for (fen, depth, sacrifice) in [
         // The queen's capture looks free, because the recapture lies past the horizon.
         ("6k1/5ppp/4p3/3p4/8/8/5PPP/3Q2K1 w - -", 1, "d1d5"),
-        // The knight in the corner is lost. A check that gives the bishop hides that for a move.
-        ("N5nk/pb4pp/3b4/8/8/8/1B3PPP/6K1 w - -", 2, "b2g7"),
+        // The rook in the corner is lost. A check that gives the knight hides that for a move.
+        ("6nk/6pp/8/8/7N/8/Pb3PPP/RN4K1 w - -", 2, "h4g6"),
         // The pawn queens whatever White does. Giving the knight only puts that off.
         ("6nk/6pp/8/8/7N/7P/p5PK/8 w - -", 2, "h4g6"),
     ] {

@@ -15,6 +15,8 @@ const GLANCE_NODES: u64 = 300;
 const PROOF_NODES: u64 = 3000;
 /// How much more of the expected result the move must be worth than the next best.
 const LEAST_EDGE: f32 = 0.3;
+/// How often a move that was seen is still not played, mostly since the short search misjudged it.
+const DECLINED: f32 = 0.04;
 const LINE_MOVES: usize = 4;
 
 struct Combination {
@@ -74,7 +76,8 @@ fn sift(
 fn add_slope(weights: &Signs, combination: &Combination, gradient: &mut Signs) {
     let all_seen: f32 =
         combination.steps.iter().map(|signs| chance_to_notice(weights, signs)).product();
-    let blame = if combination.found { -1.0 } else { all_seen / (1.0 - all_seen).max(1e-6) };
+    let played = all_seen * (1.0 - DECLINED);
+    let blame = if combination.found { -1.0 } else { played / (1.0 - played) };
     for signs in &combination.steps {
         let slope = blame * (1.0 - chance_to_notice(weights, signs));
         gradient.iter_mut().zip(signs).for_each(|(sum, sign)| *sum += slope * sign);
@@ -100,12 +103,13 @@ mod tests {
             Combination {
                 found: steps
                     .iter()
-                    .all(|signs| rng.random::<f32>() < chance_to_notice(&truth, signs)),
+                    .all(|signs| rng.random::<f32>() < chance_to_notice(&truth, signs))
+                    && rng.random::<f32>() >= DECLINED,
                 steps,
             }
         };
         let fitted = crate::lab::people::most_likely(
-            &(0..3000).map(combination).collect::<Vec<_>>(),
+            &(0..8000).map(combination).collect::<Vec<_>>(),
             add_slope,
         );
         assert!(
