@@ -78,17 +78,13 @@ pub fn parse(line: &str) -> Result<Command, Fault> {
         "position" => Ok(Command::Position(rest.to_owned())),
         "go" => Ok(Command::Go(Box::new(parse_go(rest)))),
         "setoption" => parse_option(rest),
-        word @ ("uci" | "isready" | "ucinewgame" | "stop" | "ponderhit" | "quit") => {
-            Ok(match message(word) {
-                Some(UciMessage::Uci) => Command::Uci,
-                Some(UciMessage::IsReady) => Command::IsReady,
-                Some(UciMessage::UciNewGame) => Command::NewGame,
-                Some(UciMessage::Stop) => Command::Stop,
-                Some(UciMessage::PonderHit) => Command::PonderHit,
-                Some(UciMessage::Quit) => Command::Quit,
-                _ => Command::Nothing,
-            })
-        }
+        // One word needs no parser, and `stop` cannot wait for one.
+        "uci" => Ok(Command::Uci),
+        "isready" => Ok(Command::IsReady),
+        "ucinewgame" => Ok(Command::NewGame),
+        "stop" => Ok(Command::Stop),
+        "ponderhit" => Ok(Command::PonderHit),
+        "quit" => Ok(Command::Quit),
         _ => Err(Fault::Ignored(format!("unknown command {}", quote(word)))),
     }
 }
