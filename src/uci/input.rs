@@ -5,7 +5,7 @@ use std::io::{BufRead, Read};
 use super::Fault;
 use crate::files::decode;
 
-/// A thousand times the `position` line of the longest game that the rules allow.
+/// Hundreds of times the `position` line of the longest game that the rules allow.
 const MAX_LINE_BYTES: u64 = 64 << 20;
 
 /// Ends at the end of input, or when it can no longer be read.
