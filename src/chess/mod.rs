@@ -13,6 +13,7 @@ mod notation;
 mod perft;
 mod piece;
 mod position;
+mod reach;
 #[cfg(test)]
 pub mod testing;
 
@@ -24,4 +25,5 @@ pub use moves::{Move, MoveKind};
 pub use perft::{MAX_PERFT_DEPTH, divide};
 pub use piece::{Piece, Placed, role_name};
 pub use position::{Changes, Position};
+pub use reach::Reach;
 pub use shakmaty::{Bitboard, ByColor, CastlingMode, Color, File, Rank, Role, Square, attacks};

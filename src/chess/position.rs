@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Board, ByRole, Color, Role, Setup, Square, attacks};
 
-use super::{Key, Move, MoveKind, Piece, Placed, pawn_attacks};
+use super::{Key, Move, MoveKind, Piece, Placed};
 
 /// A FEN's move number is cut to this, which leaves room to count on.
 const MAX_MOVE_NUMBER: u32 = 1_000_000;
@@ -198,25 +198,6 @@ impl Position {
             | attacks::king_attacks(square) & self.by_role.king
             | attacks::bishop_attacks(square, occupied) & self.diagonal_sliders()
             | attacks::rook_attacks(square, occupied) & self.straight_sliders()
-    }
-
-    /// The squares that the mover's opponent attacks, those behind the mover's king included.
-    #[inline]
-    pub fn threatened(&self) -> Bitboard {
-        let them = self.by_color(!self.turn);
-        let occupied = self.occupied() ^ self.pieces(self.turn, Role::King);
-        let mut squares = pawn_attacks(!self.turn, them & self.by_role.pawn)
-            | attacks::king_attacks(self.king(!self.turn));
-        for from in them & self.by_role.knight {
-            squares |= attacks::knight_attacks(from);
-        }
-        for from in them & self.diagonal_sliders() {
-            squares |= attacks::bishop_attacks(from, occupied);
-        }
-        for from in them & self.straight_sliders() {
-            squares |= attacks::rook_attacks(from, occupied);
-        }
-        squares
     }
 
     /// Whether no series of legal moves can end in mate, judging by the material alone.

@@ -49,6 +49,8 @@ scalars! {
         /// Lead over beta, per ply of depth, at which a node is not worth searching.
         reverse_futility_margin = 60 in 20..=200;
         reverse_futility_depth = 9 in 0..=14;
+        /// The lead needed grows by this many sixteenths of the evaluation's correction.
+        reverse_futility_doubt = 10 in 0..=48;
         /// Deficit to alpha, per ply of depth, at which only captures are tried.
         razor_margin = 230 in 80..=600;
         razor_depth = 4 in 0..=8;
@@ -82,6 +84,8 @@ scalars! {
         /// Material that a quiet move may lose, per squared ply, and a noisy one, per ply.
         quiet_loss_margin = 24 in 5..=100;
         noisy_loss_margin = 90 in 30..=200;
+        /// What a losing capture can hope to gain beyond its victim, for each ply.
+        sacrifice_margin_per_ply = 100 in 20..=300;
 
         singular_depth = 6 in 4..=128;
         /// How far the other moves must fall short, in sixteenths for each ply of depth.
@@ -103,15 +107,31 @@ scalars! {
         reduction_relief_noisy = 1100 in 0..=3072;
         reduction_relief_check = 900 in 0..=2048;
         reduction_relief_advanced_pawn = 900 in 0..=2048;
+        /// And by this much for each unit of the evaluation's correction.
+        reduction_relief_doubt = 8 in 0..=40;
         /// The history that is worth one ply of reduction.
         reduction_history = 6000 in 2000..=20000;
         /// How far a reduced move must beat the best one to be searched again a ply deeper.
         deeper_margin = 45 in 10..=200;
+        /// A move reduced by this many plies gets one back if it gains in evaluation. A reduced
+        /// move that loses this much is reduced further.
+        hindsight_reduction = 3 in 1..=8;
+        hindsight_loss = 70 in 0..=300;
 
         /// History gained by a move that refutes, and lost by those tried before it.
         history_bonus_per_ply = 150 in 40..=400;
         history_malus_per_ply = 150 in 40..=400;
+        /// History gained by a move for which the expected refutation is not found.
+        history_surprise_per_ply = 100 in 0..=400;
         history_step_limit = 1400 in 400..=4000;
+        /// History gained for each unit that a quiet move gains in evaluation, and the most.
+        swing_weight = 4 in 0..=16;
+        swing_limit = 200 in 0..=800;
+        /// What counts like history in ordering quiet moves: leaving a cheaper piece's attack,
+        /// a safe check, and having refuted a sibling.
+        escape_bonus = 6000 in 0..=20000;
+        check_bonus = 5000 in 0..=20000;
+        killer_bonus = 12000 in 0..=30000;
         /// How much a victim's value counts, against history, in ordering captures.
         victim_weight = 12 in 2..=24;
         /// The history that lets a capture lose one unit of material and still be tried early.

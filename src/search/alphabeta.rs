@@ -30,6 +30,7 @@ impl Searcher<'_> {
         let entry = self.probe_table::<N>(position, task.window, task.depth)?;
         self.probe_tablebases::<N>(position, task.depth)?;
         let mut node = self.survey::<N>(position, task, entry);
+        node.depth += self.hindsight(&node);
         if let Some(appraisal) = node.appraisal.filter(|_| !N::PV && node.excluded.is_none()) {
             self.reverse_futility(&node, appraisal)?;
             self.razor(&node, appraisal)?;
@@ -119,6 +120,7 @@ impl Searcher<'_> {
         self.stack[self.ply.next()].killer = None;
         self.stack[self.ply.next().next()].cutoffs = 0;
         if entry.is_none() {
+            self.learn_from_swing(eval);
             self.store_eval::<N>(position, appraisal.map(|appraisal| appraisal.raw));
         }
         Node {
@@ -168,14 +170,15 @@ impl Searcher<'_> {
             }
         };
         best.moves_seen += 1;
-        let noisy = position.is_noisy(mv);
-        let history = match noisy {
+        let quiet =
+            (!position.is_noisy(mv)).then(|| picker.situation(self, position).of(position, mv));
+        let history = match quiet {
             // The first move is neither pruned nor reduced, so its history is not needed.
             _ if best.moves_seen == 1 => 0,
-            true => history.noisy(position, mv),
-            false => history.quiet(position, &picker.situation(self, position))(mv),
+            Some(quiet) => history.quiet(quiet),
+            None => history.noisy(position, mv),
         };
-        Some(Candidate { mv, number: best.moves_seen, noisy, history })
+        Some(Candidate { mv, number: best.moves_seen, quiet, history })
     }
 
     /// Principal variation search. The first move is expected to be best, so the others need only
@@ -193,6 +196,7 @@ impl Searcher<'_> {
         if N::ROOT {
             self.announce_root_move(candidate);
         }
+        self.stack[self.ply].quiet = candidate.quiet;
         let score = self.after_move(
             node.position,
             candidate.mv,
@@ -208,7 +212,9 @@ impl Searcher<'_> {
                 };
                 let mut score = Score::INFINITY;
                 if reduced < depth {
+                    this.stack[this.ply.previous()].reduction = (depth.0 - reduced.0) as u8;
                     score = scout(this, reduced, true);
+                    this.stack[this.ply.previous()].reduction = 0;
                     depth += this.second_look(score - best.score, depth);
                     if score > alpha && reduced < depth {
                         score = scout(this, depth, !node.expect_cutoff);
@@ -224,7 +230,9 @@ impl Searcher<'_> {
                 }
                 score
             },
-        )?;
+        );
+        self.stack[self.ply].quiet = None;
+        let score = score?;
         if N::ROOT {
             self.root.add_effort(candidate.mv, self.nodes - nodes_before);
         }
@@ -249,68 +257,5 @@ impl Searcher<'_> {
             None if node.position.in_check() => Score::mated_at(self.ply),
             None => Score::DRAW,
         }))
-    }
-
-    /// Rewards the move that refuted, and marks down those that were tried before it in vain.
-    #[inline(always)]
-    fn update_histories(&mut self, node: &Node, best: &Best, picker: &mut MovePicker) {
-        let Some(refutation) = best.mv.filter(|_| best.is_cutoff()) else { return };
-        let step = |per_ply: i32| {
-            (per_ply * node.depth.0 - per_ply / 3).min(self.params.history_step_limit)
-        };
-        let (bonus, malus) =
-            (step(self.params.history_bonus_per_ply), -step(self.params.history_malus_per_ply));
-        let position = node.position;
-        self.stack[self.ply].cutoffs = self.stack[self.ply].cutoffs.saturating_add(1);
-
-        let situation = (!position.is_noisy(refutation)).then(|| picker.situation(self, position));
-        let history = &mut self.worker.history;
-        let mut reward = |mv, step| match &situation {
-            _ if position.is_noisy(mv) => history.reward_noisy(position, mv, step),
-            Some(situation) => history.reward_quiet(position, situation, mv, step),
-            // That a capture refuted says nothing against the quiet moves.
-            None => {}
-        };
-        reward(refutation, bonus);
-        best.failures.iter().for_each(|&mv| reward(mv, malus));
-        if situation.is_some() {
-            self.stack[self.ply].killer = Some(refutation);
-        }
-    }
-
-    /// Stores the result, and learns from it how far off the evaluation was. A search that left
-    /// moves out has not found the position's score, and stores nothing.
-    #[inline(always)]
-    fn remember<N: NodeKind>(&mut self, node: &Node, best: &Best) {
-        if node.excluded.is_some()
-            || N::ROOT && self.root.candidates.len() < self.shared.moves.len()
-        {
-            return;
-        }
-        let (position, bound) = (node.position, best.bound());
-        let eval = node.appraisal.map(|appraisal| appraisal.raw);
-        let entry = Entry {
-            mv: best.mv,
-            score: best.score,
-            bound,
-            depth: node.depth,
-            eval,
-            was_pv: node.was_pv,
-        };
-        self.shared.table.store(position.key(), self.ply, entry);
-
-        // A gain by capture is tactics, which no static value is expected to see.
-        if let Some(appraisal) = node.appraisal
-            && bound.proves(best.score, appraisal.eval)
-            && !best.mv.is_some_and(|mv| position.is_noisy(mv))
-        {
-            let last_moves = self.last_moves();
-            self.worker.corrections.learn(
-                position,
-                last_moves,
-                best.score - appraisal.eval,
-                node.depth,
-            );
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use crate::chess::{Bitboard, Move, Placed, Position};
+use crate::chess::{Move, Placed, Position, Reach};
 
 /// A running record that never leaves `-LIMIT..=LIMIT`: the nearer it is, the less a step adds.
 #[derive(Clone, Copy, Zeroable)]
@@ -43,15 +43,34 @@ impl Context {
 #[derive(Clone, Copy)]
 pub struct Situation {
     /// The squares that the opponent attacks.
-    pub threatened: Bitboard,
+    pub threats: Reach,
     /// The moves one, two and four plies ago.
     pub earlier: [Context; 3],
 }
 
+/// Where the records of one quiet move lie.
+#[derive(Clone, Copy)]
+pub struct QuietMove {
+    /// The mover, whether the origin and the destination are attacked, and those two squares.
+    path: u16,
+    arrival: u16,
+    earlier: [Context; 3],
+}
+
+impl Situation {
+    #[inline(always)]
+    pub fn of(&self, position: &Position, mv: Move) -> QuietMove {
+        let attacked = |square| u16::from(self.threats.all.contains(square));
+        let kind = 4 * position.turn() as u16 + 2 * attacked(mv.from()) + attacked(mv.to());
+        let (path, arrival) = (kind * 4096 + mv.bits() % 4096, arrival(position, mv) as u16);
+        QuietMove { path, arrival, earlier: self.earlier }
+    }
+}
+
 #[derive(Zeroable)]
 pub struct History {
-    /// By mover, by whether the origin and the destination are attacked, and by those squares.
-    quiet: [[Merit; 64 * 64]; 8],
+    /// By a quiet move's path.
+    quiet: [Merit; 8 * 4096],
     /// By an earlier move and this one.
     continuation: [[Merit; Placed::COUNT]; Context::COUNT],
     /// By this move and its victim.
@@ -59,18 +78,14 @@ pub struct History {
 }
 
 impl History {
-    /// Scores quiet moves. The rows are looked up once for all of them.
     #[inline(always)]
-    pub fn quiet(&self, position: &Position, situation: &Situation) -> impl Fn(Move) -> i32 {
-        let [one, two, four] = situation.earlier.map(|context| &self.continuation[context.index()]);
-        move |mv| {
-            let ((kind, squares), arrival) =
-                (quiet_index(position, situation, mv), arrival(position, mv));
-            self.quiet[kind][squares].get()
-                + one[arrival].get()
-                + two[arrival].get()
-                + four[arrival].get() / 2
-        }
+    pub fn quiet(&self, mv: QuietMove) -> i32 {
+        let after = |context: Context| self.continuation[context.index()][usize::from(mv.arrival)];
+        let [one, two, four] = mv.earlier;
+        self.quiet[usize::from(mv.path)].get()
+            + after(one).get()
+            + after(two).get()
+            + after(four).get() / 2
     }
 
     #[inline(always)]
@@ -79,18 +94,17 @@ impl History {
     }
 
     #[inline(always)]
-    pub fn reward_quiet(
-        &mut self,
-        position: &Position,
-        situation: &Situation,
-        mv: Move,
-        step: i32,
-    ) {
-        let (kind, squares) = quiet_index(position, situation, mv);
-        self.quiet[kind][squares].add(step);
-        for context in situation.earlier {
-            self.continuation[context.index()][arrival(position, mv)].add(step);
+    pub fn reward_quiet(&mut self, mv: QuietMove, step: i32) {
+        self.reward_path(mv, step);
+        for context in mv.earlier {
+            self.continuation[context.index()][usize::from(mv.arrival)].add(step);
         }
+    }
+
+    /// Rewards a quiet move whatever came before it.
+    #[inline(always)]
+    pub fn reward_path(&mut self, mv: QuietMove, step: i32) {
+        self.quiet[usize::from(mv.path)].add(step);
     }
 
     #[inline(always)]
@@ -107,13 +121,4 @@ fn arrival(position: &Position, mv: Move) -> usize {
 #[inline(always)]
 fn victim_index(position: &Position, mv: Move) -> usize {
     position.piece_at(mv.to()).map_or(0, |piece| piece.role_index())
-}
-
-#[inline(always)]
-fn quiet_index(position: &Position, situation: &Situation, mv: Move) -> (usize, usize) {
-    let attacked = |square| usize::from(situation.threatened.contains(square));
-    (
-        4 * position.turn() as usize + 2 * attacked(mv.from()) + attacked(mv.to()),
-        usize::from(mv.bits()) % 4096,
-    )
 }

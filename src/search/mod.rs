@@ -8,6 +8,7 @@ mod clock;
 mod correction;
 mod deepening;
 mod history;
+mod learning;
 mod limits;
 mod memory;
 mod node;

@@ -4,6 +4,7 @@ use std::ops::{ControlFlow, Neg};
 
 use arrayvec::ArrayVec;
 
+use super::history::QuietMove;
 use super::table::Entry;
 use crate::chess::{Move, Position};
 use crate::score::{Depth, Score};
@@ -115,6 +116,8 @@ pub struct Appraisal {
     pub raw: Score,
     /// Corrected by the errors seen in similar positions.
     pub eval: Score,
+    /// The size of that correction: the larger, the less any static value is to be trusted.
+    pub doubt: i32,
     /// The table's score instead, where that is known to be nearer the truth.
     pub estimate: Score,
 }
@@ -143,8 +146,15 @@ pub struct Candidate {
     pub mv: Move,
     /// Its place in the order, from 1.
     pub number: i32,
-    pub noisy: bool,
+    /// None for a capture or a promotion.
+    pub quiet: Option<QuietMove>,
     pub history: i32,
+}
+
+impl Candidate {
+    pub fn is_noisy(&self) -> bool {
+        self.quiet.is_none()
+    }
 }
 
 /// The best of the moves searched so far.

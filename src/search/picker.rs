@@ -142,15 +142,22 @@ impl MovePicker {
     fn generate_quiet(&mut self, searcher: &Searcher, position: &Position) {
         let (situation, killer) =
             (self.situation(searcher, position), searcher.stack[searcher.ply].killer);
-        let merit = searcher.worker.history.quiet(position, &situation);
+        let (params, checking) = (&searcher.params, position.checking_squares());
         position.for_each_quiet_move(
             #[inline(always)]
             |mv| {
                 if Some(mv) != self.table_move {
-                    self.moves.push(Ranked::new(
-                        mv,
-                        if Some(mv) == killer { i32::MAX } else { merit(mv) },
-                    ));
+                    let piece = position.mover(mv);
+                    let danger = situation.threats.outranking(piece.role());
+                    let escape =
+                        i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()));
+                    let safe_check =
+                        (checking[piece.role_index()] & !situation.threats.all).contains(mv.to());
+                    let rank = searcher.worker.history.quiet(situation.of(position, mv))
+                        + params.escape_bonus * escape
+                        + params.check_bonus * i32::from(safe_check)
+                        + params.killer_bonus * i32::from(Some(mv) == killer);
+                    self.moves.push(Ranked::new(mv, rank / 2));
                 }
             },
         );

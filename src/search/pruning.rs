@@ -8,7 +8,7 @@ use super::picker::MovePicker;
 use super::searcher::Searcher;
 use super::selectivity::ONE_PLY;
 use super::table::Entry;
-use crate::chess::Position;
+use crate::chess::{Move, Position};
 use crate::score::{Depth, Ply, Score};
 
 impl Searcher<'_> {
@@ -19,7 +19,8 @@ impl Searcher<'_> {
         let beta = node.window.beta;
         let margin = self.params.reverse_futility_margin
             * (2 * node.depth.0 - i32::from(node.improving))
-            / 2;
+            / 2
+            + self.params.reverse_futility_doubt * appraisal.doubt / 16;
         let safe = node.depth.0 <= self.params.reverse_futility_depth && !beta.is_decisive();
         settle(
             (safe && appraisal.estimate - margin >= beta)
@@ -144,10 +145,8 @@ impl Searcher<'_> {
         {
             picker.skip_quiet_moves();
         }
-        if candidate.noisy {
-            let allowed_loss = params.noisy_loss_margin * node.depth.0;
-            return !picker.is_at_good_noisy()
-                && !position.exchange_gains(candidate.mv, -allowed_loss, &self.values);
+        if candidate.is_noisy() {
+            return !picker.is_at_good_noisy() && self.is_vain_sacrifice(node, best, candidate.mv);
         }
 
         let depth = self.likely_depth(node, candidate).0;
@@ -163,11 +162,23 @@ impl Searcher<'_> {
         {
             return true;
         }
-        picker.situation(self, position).threatened.contains(candidate.mv.to())
+        picker.situation(self, position).threats.all.contains(candidate.mv.to())
             && !position.exchange_gains(
                 candidate.mv,
                 -params.quiet_loss_margin * depth * depth,
                 &self.values,
             )
+    }
+
+    /// A capture that loses material is worth a look if it loses little for the depth, and if even
+    /// keeping its victim could bring the score near alpha.
+    #[inline(always)]
+    fn is_vain_sacrifice(&self, node: &Node, best: &Best, mv: Move) -> bool {
+        let (position, params, alpha) = (node.position, &self.params, best.window.alpha);
+        let hope = position.immediate_gain(mv, &self.values)
+            + params.sacrifice_margin_per_ply * node.depth.0;
+        node.appraisal
+            .is_some_and(|appraisal| appraisal.eval + hope <= alpha && !alpha.is_decisive())
+            || !position.exchange_gains(mv, -params.noisy_loss_margin * node.depth.0, &self.values)
     }
 }

@@ -75,7 +75,7 @@ impl Searcher<'_> {
             if entry.is_none() {
                 self.store_eval::<N>(position, Some(appraisal.raw));
             }
-            return Break(appraisal.estimate);
+            return Break(appraisal.estimate.halfway_to(best.window.beta));
         }
         best.score = appraisal.estimate;
         best.window.alpha = best.window.alpha.max(best.score);

@@ -275,7 +275,18 @@ impl<'a> Searcher<'a> {
         let eval = Score::from_eval(faded + correction);
         let nearer = entry
             .filter(|entry| !entry.score.is_decisive() && entry.bound.proves(entry.score, eval));
-        Appraisal { raw, eval, estimate: nearer.map_or(eval, |entry| entry.score) }
+        Appraisal {
+            raw,
+            doubt: correction.abs(),
+            eval,
+            estimate: nearer.map_or(eval, |entry| entry.score),
+        }
+    }
+
+    /// What the last move gained for its mover, by the evaluations before it and after it.
+    #[inline(always)]
+    pub fn last_moves_gain(&self, eval: Option<Score>) -> Option<i32> {
+        Some(-eval? - self.stack.before(self.ply, 1).eval?)
     }
 
     #[inline(always)]
@@ -285,7 +296,7 @@ impl<'a> Searcher<'a> {
 
     pub fn situation(&self, position: &Position) -> Situation {
         Situation {
-            threatened: position.threatened(),
+            threats: position.reach(!position.turn()),
             earlier: [self.played(1), self.played(2), self.played(4)],
         }
     }

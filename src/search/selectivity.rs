@@ -32,6 +32,22 @@ impl Searcher<'_> {
         )
     }
 
+    /// The move that led here was reduced before its evaluation was known. One that has gained
+    /// after all gets a ply back; one that has lost ground is reduced a ply more.
+    #[inline(always)]
+    pub fn hindsight(&self, node: &Node) -> i32 {
+        let reduction = i32::from(self.stack.before(self.ply, 1).reduction);
+        let eval =
+            node.appraisal.map(|appraisal| appraisal.eval).filter(|_| node.excluded.is_none());
+        match self.last_moves_gain(eval) {
+            Some(gain) if gain > 0 => i32::from(reduction >= self.params.hindsight_reduction),
+            Some(gain) if gain < -self.params.hindsight_loss => {
+                -i32::from(reduction > 0 && node.depth > Depth::ONE)
+            }
+            _ => 0,
+        }
+    }
+
     /// Searches the node without its table move. If all else falls well short, the score rests on
     /// that one move, which is then searched deeper. If another move reaches beta too, the node is
     /// settled.
@@ -108,9 +124,11 @@ impl Searcher<'_> {
             + params.reduction_off_pv * (i32::from(!N::PV) - i32::from(node.was_pv))
             + params.reduction_cut_node * i32::from(node.expect_cutoff)
             + params.reduction_not_improving * i32::from(!node.improving)
-            + params.reduction_noisy_table_move * i32::from(noisy_table_move && !candidate.noisy)
+            + params.reduction_noisy_table_move
+                * i32::from(noisy_table_move && !candidate.is_noisy())
             + params.reduction_easy_refutations * i32::from(self.stack[self.ply].cutoffs > 2)
-            - params.reduction_relief_noisy * i32::from(candidate.noisy)
+            - params.reduction_relief_noisy * i32::from(candidate.is_noisy())
+            - params.reduction_relief_doubt * node.appraisal.map_or(0, |appraisal| appraisal.doubt)
             - params.reduction_relief_check * i32::from(child.in_check())
             - params.reduction_relief_advanced_pawn
                 * i32::from(nears_promotion(child, candidate.mv));

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::history::Context;
+use super::history::{Context, QuietMove};
 use crate::chess::{Move, Square};
 use crate::score::{Ply, Score};
 
@@ -16,6 +16,10 @@ pub struct Frame {
     /// The move being searched from this ply.
     pub played: Context,
     pub passed: bool,
+    /// That move, if it is a quiet one of the main search.
+    pub quiet: Option<QuietMove>,
+    /// The plies by which its search is reduced.
+    pub reduction: u8,
     /// Where that move captures, if it does.
     pub captured_on: Option<Square>,
     /// The move that a singularity test leaves out.

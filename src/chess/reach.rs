@@ -1,0 +1,65 @@
+//! The squares that a side attacks, by how cheap the attacker is.
+
+use shakmaty::{Bitboard, Color, Role, attacks};
+
+use super::{Position, pawn_attacks};
+
+/// Each set includes those before it.
+#[derive(Clone, Copy)]
+pub struct Reach {
+    pawns: Bitboard,
+    minors: Bitboard,
+    rooks: Bitboard,
+    pub all: Bitboard,
+}
+
+impl Reach {
+    /// Where a piece of this role would be attacked by a cheaper one.
+    #[inline(always)]
+    pub fn outranking(&self, role: Role) -> Bitboard {
+        let none = Bitboard::EMPTY;
+        [none, self.pawns, self.pawns, self.minors, self.rooks, none][role as usize - 1]
+    }
+}
+
+impl Position {
+    /// The squares behind the other king count too, since it cannot flee there.
+    #[inline]
+    pub fn reach(&self, side: Color) -> Reach {
+        let occupied = self.occupied() ^ self.pieces(!side, Role::King);
+        let pawns = pawn_attacks(side, self.pieces(side, Role::Pawn));
+        let mut all = pawns;
+        for from in self.pieces(side, Role::Knight) {
+            all |= attacks::knight_attacks(from);
+        }
+        for from in self.pieces(side, Role::Bishop) {
+            all |= attacks::bishop_attacks(from, occupied);
+        }
+        let minors = all;
+        for from in self.pieces(side, Role::Rook) {
+            all |= attacks::rook_attacks(from, occupied);
+        }
+        let rooks = all;
+        for from in self.pieces(side, Role::Queen) {
+            all |= attacks::queen_attacks(from, occupied);
+        }
+        Reach { pawns, minors, rooks, all: all | attacks::king_attacks(self.king(side)) }
+    }
+
+    /// For each role from the pawn up, the squares from which the mover's piece would give check.
+    #[inline]
+    pub fn checking_squares(&self) -> [Bitboard; 6] {
+        let king = self.king(!self.turn());
+        let diagonal = attacks::bishop_attacks(king, self.occupied());
+        let straight = attacks::rook_attacks(king, self.occupied());
+        let pawn = attacks::pawn_attacks(!self.turn(), king);
+        [
+            pawn,
+            attacks::knight_attacks(king),
+            diagonal,
+            straight,
+            diagonal | straight,
+            Bitboard::EMPTY,
+        ]
+    }
+}
