@@ -10,7 +10,7 @@ DATA ?= ../farsight-data
 SELFPLAY ?= --games 100000
 TRAIN ?=
 
-.PHONY: all build test test-slurm bench sprt gauntlet loop openings
+.PHONY: all build pgo dist test test-long test-slurm fuzz bench sprt gauntlet ladder loop openings
 
 all: build
 	cp $(ENGINE) $(EXE:.exe=)$(SUFFIX)
@@ -18,12 +18,26 @@ all: build
 build:
 	cargo build --release --locked $(if $(TUNE),--features tune)
 
+pgo:
+	.ci/pgo $(EXE:.exe=)$(SUFFIX)
+
+# make dist [TARGETS=x86_64-pc-windows-gnu]
+dist:
+	.ci/dist $(TARGETS)
+
 test:
 	cargo test --locked
+
+test-long:
+	cargo test --locked --test engine long_storm -- --ignored
 
 test-slurm:
 	@sinfo >/dev/null || { echo "make test-slurm needs a running Slurm" >&2; exit 1; }
 	cargo test --locked --test engine slurm -- --ignored
+
+# make fuzz [SECONDS=600]
+fuzz:
+	.ci/fuzz $(SECONDS)
 
 bench: build
 	$(ENGINE) bench
@@ -32,9 +46,13 @@ bench: build
 sprt: build
 	engine-tests/match.sh sprt $(ENGINE) $(BASE)
 
-# make gauntlet OPPONENTS="path/to/one path/to/another"
+# make gauntlet OPPONENTS="path/to/one=3391 path/to/another=3418"
 gauntlet: build
 	engine-tests/match.sh gauntlet $(ENGINE) $(OPPONENTS)
+
+# Each rating of the human opponent plays the one 200 below.
+ladder: build
+	engine-tests/match.sh ladder $(ENGINE) $(RATINGS)
 
 # Plays games, trains on all games so far, and matches the new network against the embedded one.
 loop: RUN := $(DATA)/$(shell date +%Y%m%d-%H%M%S)

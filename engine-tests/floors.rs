@@ -3,15 +3,17 @@
 use std::fs;
 use std::path::Path;
 
-const FLOORS: [&[&str]; 8] = [
+const FLOORS: [&[&str]; 10] = [
     &["files", "parallel", "progress"],
-    &["chess", "params", "score"],
+    &["chess", "score"],
+    &["params"],
     &["book", "epd", "eval", "minimax", "pgn", "tablebase"],
     &["search"],
     &["human"],
     &["engine"],
     &["console", "lab", "uci"],
     &["cli"],
+    &["fuzz"],
 ];
 
 fn sources(path: &Path) -> String {

@@ -91,6 +91,11 @@ fn a_tuning_run_ends_with_the_same_bytes_after_a_kill_and_on_other_threads() {
             Uci::start(folder.path()).sync("setoption name ParamsFile value whole/best.toml"),
             "readyok"
         );
+        let damaged = read("cut/state.toml")
+            .replace("base = [", "base = [7, ")
+            .replace("values = [", "values = [7.0, ");
+        fs::write(folder.path().join("cut/state.toml"), damaged).unwrap();
+        refuse(LAB, folder.path(), &format!("{tuner} --out cut"), "state.toml is corrupt");
     }
 }
 

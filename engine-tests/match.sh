@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
 # Plays matches with fastchess or cutechess-cli, whichever is on the PATH.
 #
-#   match.sh sprt NEW BASE             until it is clear whether NEW is stronger
-#   match.sh gauntlet ENGINE OTHER...  a fixed number of games against each
-#   match.sh check                     only looks for one of the two programs
+#   match.sh sprt NEW BASE                      until it is clear whether NEW is stronger
+#   match.sh gauntlet ENGINE OTHER[=RATING]...  a fixed number of games against each, and a rating
+#   match.sh ladder ENGINE [RATING...]          the human opponent against itself 200 lower
+#   match.sh check                              only looks for one of the two programs
 #
-# The environment may set LIMIT (tc=2+0.02, or nodes=5000 for a busy machine), GAMES, CORES,
-# OPENINGS, ELO0 and ELO1, and further engine settings in FIRST and OTHERS.
+# docs/strength.md lists the settings that the environment may hold.
 set -euo pipefail
+here=$(dirname "$0")
 
 fail() {
   echo "error: $1" >&2
@@ -16,47 +17,79 @@ fail() {
 
 manager=$(command -v fastchess || command -v cutechess-cli) ||
   fail "matches need fastchess or cutechess-cli on the PATH"
-mode=${1:-}
-[[ $mode == check ]] && exit 0
-(($# >= 3)) || fail "name an opponent: make sprt BASE=engine, or make gauntlet OPPONENTS=engine"
-shift
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
+engines=()
+adjudication=(-draw movenumber=34 movecount=6 score=8 -resign movecount=3 score=500 twosided=true)
 
-arguments=()
-name=Farsight settings=${FIRST:-} number=0
-for engine in "$@"; do
-  path=$(command -v "$engine") || fail "$engine is not a program"
-  ((number == 0)) || name="$number-$(basename "$engine")" settings=${OTHERS:-}
-  # xargs splits the settings as a shell would, so that 'option.Move Overhead=10' stays whole.
-  arguments+=(-engine "name=$name" "cmd=$path")
+# enter NAME PROGRAM SETTINGS
+enter() {
+  local path overhead word
+  path=$(command -v "$2") || fail "$2 is not a program"
+  engines+=(-engine "name=$1" "cmd=$path")
+  # Many engines keep 100 ms or more in hand, which would cripple them in short games.
+  overhead=$(printf 'uci\nquit\n' | "$path" | sed -n 's/^option name \(Move *Overhead\) .*/\1/p')
+  [[ -z $overhead || $3 == *Overhead* ]] || engines+=("option.$overhead=10")
+  # xargs splits the settings as a shell would, so that 'option.Skill Level=9' stays whole.
   while IFS= read -r word; do
-    [[ -z $word ]] || arguments+=("$word")
-  done < <(xargs -n 1 printf '%s\n' <<<"$settings")
-  number=$((number + 1))
-done
+    [[ -z $word ]] || engines+=("$word")
+  done < <(xargs -n 1 printf '%s\n' <<<"$3")
+}
 
-limit=("${LIMIT:-tc=2+0.02}")
-if [[ $manager == *fastchess* ]]; then
-  arguments+=(-autosaveinterval 0 -config outname=/dev/null)
-  model=(model=logistic)
-else
-  [[ $limit == tc=* ]] || limit+=(tc=inf)
-  model=()
-fi
+# play SUITE GAMES LIMIT ARGUMENTS...
+play() {
+  local suite=$1 games=${GAMES:-$2} limit=("${LIMIT:-$3}") own
+  shift 3
+  rm -f "$scratch/games.pgn"
+  if [[ $manager == *fastchess* ]]; then
+    own=(-autosaveinterval 0 -config outname=/dev/null -pgnout "file=$scratch/games.pgn")
+  else
+    own=(-pgnout "$scratch/games.pgn")
+    [[ $limit == tc=* ]] || limit+=(tc=inf)
+  fi
+  "$manager" "${engines[@]}" -each proto=uci "${limit[@]}" "${own[@]}" "$@" \
+    -openings "file=${OPENINGS:-$here/../openings/$suite.epd}" format=epd order=random \
+    -rounds $((games / 2)) -games 2 -repeat -concurrency "${CORES:-$(getconf _NPROCESSORS_ONLN)}" \
+    -ratinginterval 100
+  engines=()
+}
 
-case $mode in
+summarise() {
+  awk -F '"' -v player="$1" -f "$here/rating.awk" "$scratch/games.pgn"
+}
+
+case ${1:-} in
+check) ;;
 sprt)
-  suite=unbalanced games=${GAMES:-40000}
-  arguments+=(-sprt "elo0=${ELO0:-0}" "elo1=${ELO1:-10}" alpha=0.05 beta=0.05 ${model[@]+"${model[@]}"})
+  (($# == 3)) || fail "name the opponent: make sprt BASE=engine"
+  enter Farsight "$2" "${FIRST:-}"
+  enter Base "$3" "${OTHERS:-}"
+  bounds=("elo0=${ELO0:-0}" "elo1=${ELO1:-10}" alpha=0.05 beta=0.05)
+  [[ $manager != *fastchess* ]] || bounds+=(model=logistic)
+  play unbalanced 40000 tc=2+0.02 "${adjudication[@]}" -sprt "${bounds[@]}"
   ;;
 gauntlet)
-  suite=balanced games=${GAMES:-400}
-  arguments+=(-tournament gauntlet)
+  (($# >= 3)) || fail "name the opponents: make gauntlet OPPONENTS='one=3391 another=3418'"
+  enter Farsight "$2" "${FIRST:-}"
+  number=0
+  for opponent in "${@:3}"; do
+    rating=
+    [[ ! $opponent =~ ^(.*)(=[0-9]+)$ ]] || opponent=${BASH_REMATCH[1]} rating=${BASH_REMATCH[2]}
+    enter "$((++number))-$(basename "$opponent")${rating/=/@}" "$opponent" "${OTHERS:-}"
+  done
+  play balanced 400 tc=2+0.02 "${adjudication[@]}" -tournament gauntlet
+  summarise Farsight
   ;;
-*) fail "$mode is not sprt, gauntlet or check" ;;
+ladder)
+  engine=$2 ratings=${*:3}
+  for rating in ${ratings:-$(seq 600 200 2800)}; do
+    for elo in "$rating" $((rating - 200)); do
+      enter "$elo" "$engine" "option.UCI_LimitStrength=true option.UCI_Elo=$elo option.Hash=1 ${FIRST:-}"
+    done
+    # Weak players throw won games away, so none is adjudicated. The depth limits nothing.
+    play balanced 200 depth=99 >/dev/null
+    summarise "$rating"
+  done
+  ;;
+*) fail "${1:-} is not sprt, gauntlet, ladder or check" ;;
 esac
-
-exec "$manager" "${arguments[@]}" -each proto=uci "${limit[@]}" \
-  -openings "file=${OPENINGS:-$(dirname "$0")/../openings/$suite.epd}" format=epd order=random \
-  -rounds $((games / 2)) -games 2 -repeat -concurrency "${CORES:-$(getconf _NPROCESSORS_ONLN)}" \
-  -draw movenumber=34 movecount=6 score=8 -resign movecount=3 score=500 twosided=true \
-  -ratinginterval 100

@@ -175,9 +175,20 @@ fn the_book_is_played_but_not_in_analysis() {
 
 #[test]
 fn a_storm_of_commands_gets_one_legal_move_for_each_go() {
+    storm(1500);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn so_does_a_long_storm() {
+    // One step in eight is a pause, so this sends over 100,000 commands.
+    storm(120_000);
+}
+
+fn storm(steps: usize) {
     let (mut engine, mut rng) = (start(), rand_chacha::ChaCha8Rng::seed_from_u64(2));
     let (mut position, mut asked) = (Chess::default(), Vec::new());
-    for _ in 0..1500 {
+    for _ in 0..steps {
         match rng.random_range(0..8) {
             0 | 1 => {
                 let limits = [

@@ -10,6 +10,8 @@ mod engine;
 mod epd;
 mod eval;
 mod files;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod human;
 mod lab;
 mod minimax;

@@ -1,10 +1,19 @@
-//! What long commands share: a choice of threads, and a sign of life on standard error.
+//! What long commands share: a choice of threads, and signs of life.
 
 use std::thread;
 use std::time::Duration;
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
+
+/// Like `println!`, but work goes on when its output is closed or its disk is full.
+macro_rules! say {
+    ($($words:tt)*) => {{
+        use std::io::Write as _;
+        let _ = writeln!(std::io::stdout(), $($words)*);
+    }};
+}
+pub(crate) use say;
 
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct Threads {

@@ -1,5 +1,7 @@
 //! A position with its past, which is enough to tell whether the game is over.
 
+use std::collections::VecDeque;
+
 use shakmaty::Color;
 
 use super::{KeyHistory, Move, Position};
@@ -9,6 +11,15 @@ pub struct Game {
     position: Position,
     history: KeyHistory,
     recent: Recent,
+    turns: VecDeque<Turn>,
+}
+
+/// A position that the game has left, and the move that left it.
+#[derive(Clone, Debug)]
+pub struct Turn {
+    pub position: Position,
+    pub recent: Recent,
+    pub played: Option<Move>,
 }
 
 /// The last two moves, as far as they are known.
@@ -47,8 +58,12 @@ pub enum Outcome {
 }
 
 impl Game {
+    /// The most that is read from outside: over five times the longest game that the rules allow.
+    pub const MAX_PLIES: usize = 100_000;
+    const TURNS_KEPT: usize = 8;
+
     pub fn new(start: Position) -> Self {
-        Self { position: start, history: KeyHistory::default(), recent: Recent::default() }
+        Self { position: start, ..Self::default() }
     }
 
     pub fn position(&self) -> &Position {
@@ -63,6 +78,11 @@ impl Game {
         self.recent
     }
 
+    /// The last few turns of both sides, the latest first.
+    pub fn last_turns(&self) -> impl Iterator<Item = &Turn> {
+        self.turns.iter()
+    }
+
     /// Plays a legal move.
     pub fn play(&mut self, mv: Move) {
         self.play_or_pass(Some(mv));
@@ -71,6 +91,12 @@ impl Game {
     /// Without a move the turn is handed over, and the mover must not be in check.
     pub fn play_or_pass(&mut self, mv: Option<Move>) {
         self.history.push(self.position.key());
+        self.turns.truncate(Self::TURNS_KEPT - 1);
+        self.turns.push_front(Turn {
+            position: self.position.clone(),
+            recent: self.recent,
+            played: mv,
+        });
         self.recent = self.recent.after(&self.position, mv);
         self.position = self.position.play_or_pass(mv);
     }

@@ -18,12 +18,12 @@ mod reach;
 pub mod testing;
 
 pub use exchange::PieceValues;
-pub use game::{Ending, Game, Outcome, Recent};
+pub use game::{Ending, Game, Outcome, Recent, Turn};
 pub use keys::{Key, KeyHistory, scramble};
 pub use movegen::{MAX_MOVES, MoveList, pawn_attacks, pawn_pushes};
 pub use moves::{Move, MoveKind};
 pub use perft::{MAX_PERFT_DEPTH, divide};
-pub use piece::{Piece, Placed, role_name};
+pub use piece::{Piece, Placed, ROLE_NAMES, role_name};
 pub use position::{Changes, Position};
 pub use reach::Reach;
 pub use shakmaty::{Bitboard, ByColor, CastlingMode, Color, File, Rank, Role, Square, attacks};

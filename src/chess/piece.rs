@@ -48,8 +48,10 @@ impl Piece {
     }
 }
 
+pub const ROLE_NAMES: [&str; 6] = ["pawn", "knight", "bishop", "rook", "queen", "king"];
+
 pub fn role_name(role: Role) -> &'static str {
-    ["pawn", "knight", "bishop", "rook", "queen", "king"][role as usize - 1]
+    ROLE_NAMES[role as usize - 1]
 }
 
 /// A piece on a square.

@@ -26,6 +26,8 @@ enum Command {
     FitHuman(people::Args),
     /// Compare the human opponent with people
     TestHuman(people::measure::Args),
+    /// Set the human opponent rated puzzles
+    TestPuzzles(people::puzzles::Args),
     /// Breed parameters with a genetic algorithm
     Evolve(evolve::Args),
     /// Tune parameters with SPSA
@@ -50,6 +52,7 @@ pub fn main() -> ExitCode {
         Command::FitWdl(args) => fit_wdl::run(&args),
         Command::FitHuman(args) => people::run(&args),
         Command::TestHuman(args) => people::measure::run(&args),
+        Command::TestPuzzles(args) => people::puzzles::run(&args),
         Command::Evolve(args) => evolve::run(&args),
         Command::Spsa(args) => spsa::run(&args),
         Command::Params(args) => list::run(&args),

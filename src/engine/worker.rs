@@ -27,7 +27,7 @@ impl Worker {
     pub fn new(settings: Settings, listener: Listener) -> io::Result<Self> {
         let mut search =
             Search::new(settings.evaluation(), Arc::clone(&settings.params), settings.hash_mib)?;
-        search.set_threads(settings.threads);
+        search.set_threads(settings.threads)?;
         search.set_probing(settings.probing());
         Ok(Self { search, settings, listener, game_seed: rand::random() })
     }
@@ -61,7 +61,14 @@ impl Worker {
         if !new.judges_like(&self.settings) {
             self.search.set_judgement(new.evaluation(), Arc::clone(&new.params));
         }
-        self.search.set_threads(new.threads);
+        if new.threads != self.settings.threads
+            && let Err(error) = self.search.set_threads(new.threads)
+        {
+            self.report(Report::Notice(&format!(
+                "there is no memory for {} Threads, so the old number stays: {error}",
+                new.threads
+            )));
+        }
         self.search.set_probing(new.probing());
         self.settings = new;
     }

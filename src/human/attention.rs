@@ -4,10 +4,14 @@
 //! the move to be played, so what is missed in one line is missed in every line that shows it no
 //! more plainly.
 
+use super::dot;
 use super::rating::Rating;
-use crate::chess::{Move, Position, Recent, Role, attacks};
+use super::temper::Temper;
+use crate::chess::{Move, Position, Recent, Role, attacks, scramble};
 
 pub const SIGNS: usize = 17;
+/// The signs of rating and of depth come first.
+pub const MAIN_SIGNS: usize = 4;
 pub type Signs = [f32; SIGNS];
 
 pub const SIGN_NAMES: [&str; SIGNS] = [
@@ -84,8 +88,11 @@ impl Sighting<'_> {
 }
 
 pub fn chance_to_notice(weights: &Signs, signs: &Signs) -> f32 {
-    1.0 / (1.0
-        + (-weights.iter().zip(signs).map(|(weight, sign)| weight * sign).sum::<f32>()).exp())
+    logistic(dot(weights, signs))
+}
+
+fn logistic(log_odds: f32) -> f32 {
+    1.0 / (1.0 + (-log_odds).exp())
 }
 
 /// One player's attention while choosing one move.
@@ -93,19 +100,28 @@ pub fn chance_to_notice(weights: &Signs, signs: &Signs) -> f32 {
 pub struct Attention<'a> {
     pub weights: &'a Signs,
     pub rating: Rating,
+    pub temper: Temper,
+    /// How much the lots count: 1 as fitted, 0 not at all.
+    pub chance: f32,
     /// Fixes the lots. Without it, nothing is missed.
     pub luck: Option<u64>,
 }
 
 impl Attention<'_> {
     pub fn notices(&self, sighting: Sighting) -> bool {
-        let Some((luck, signs)) =
-            self.luck.and_then(|luck| Some((luck, sighting.signs(self.rating)?)))
-        else {
-            return true;
-        };
-        let strike = sighting.position.mover(sighting.mv).on(sighting.mv.to()).index() as u64;
-        let lot = (crate::chess::scramble(luck ^ strike) >> 40) as f32 / (1 << 24) as f32;
-        lot < chance_to_notice(self.weights, &signs)
+        self.miss(sighting).is_none()
+    }
+
+    /// If the move is missed, how likely that was.
+    pub fn miss(&self, sighting: Sighting) -> Option<f32> {
+        let (luck, signs) = (self.luck?, sighting.signs(self.rating)?);
+        let Sighting { position, ply, mv, .. } = sighting;
+        let takes_queen = f32::from(ply == 0 && position.victim(mv) == Some(Role::Queen));
+        let log_odds = dot(self.weights, &signs)
+            + self.temper.alertness
+            + takes_queen * self.temper.queen_alertness;
+        let strike = position.mover(mv).on(mv.to()).index() as u64;
+        let lot = ((scramble(luck ^ strike) >> 41) as f32 + 0.5) / (1 << 23) as f32;
+        (log_odds < self.chance * (lot / (1.0 - lot)).ln()).then(|| logistic(-log_odds))
     }
 }

@@ -3,51 +3,66 @@
 
 use rand::prelude::*;
 
+use super::mind::{URGE_NAMES, URGES};
 use super::policy::softmax;
 use super::rating::Rating;
-use crate::chess::Move;
+use super::temper::Temper;
+use super::thought::{HOPELESS, Weighed};
 use crate::score::Score;
 
-pub const MOTIVES: usize = 6;
+const VERDICT_NAMES: [&str; 5] =
+    ["naturalness", "chances lost", "lead lost", "chances lost at a glance", "looks worse"];
+/// Each verdict and each urge counts once as it is, and once more times the rating.
+pub const MOTIVES: usize = 2 * (VERDICT_NAMES.len() + URGES);
 pub type Motives = [f32; MOTIVES];
-pub const MOTIVE_NAMES: [&str; MOTIVES] = [
-    "naturalness",
-    "chances lost",
-    "lead lost",
-    "naturalness times rating",
-    "chances lost times rating",
-    "lead lost times rating",
-];
 
-/// A move that falls further short than this is simply bad, by however much.
-pub const HOPELESS: i32 = 600;
-
-/// A root move as the player sees it.
-#[derive(Clone, Debug)]
-pub struct Weighed {
-    /// The move and what the player expects to follow.
-    pub line: Vec<Move>,
-    pub probability: f32,
-    pub score: Score,
+pub fn motive_names() -> Vec<String> {
+    let both = |name: &str| [name.to_owned(), format!("{name} times rating")];
+    VERDICT_NAMES.into_iter().chain(URGE_NAMES).flat_map(both).collect()
 }
 
 pub fn motives(weighed: &[Weighed], rating: Rating) -> Vec<Motives> {
-    let best = weighed.iter().map(|option| option.score).max().unwrap_or_default();
+    let best = |score: fn(&Weighed) -> Score| weighed.iter().map(score).max().unwrap_or_default();
+    let (seen, glanced, looks) =
+        (best(|option| option.score), best(|option| option.glance), best(|option| option.looks));
+    let chances = |best: Score, score: Score| 10.0 * (best.expectation() - score.expectation());
+    let lead = |best: Score, score: Score| ((best - score).min(HOPELESS) as f32 / 100.0).sqrt();
     let of = |option: &Weighed| {
-        let natural = option.probability.max(1e-6).ln();
-        let chances = 10.0 * (best.expectation() - option.score.expectation());
-        let lead = ((best - option.score).min(HOPELESS) as f32 / 100.0).sqrt();
-        let skill = rating.centred();
-        [natural, chances, lead, natural * skill, chances * skill, lead * skill]
+        let verdicts = [
+            option.probability.max(1e-6).ln(),
+            chances(seen, option.score),
+            lead(seen, option.score),
+            chances(glanced, option.glance),
+            lead(looks, option.looks),
+        ];
+        let plain = [&verdicts[..], &option.urges].concat();
+        std::array::from_fn(|index| plain[index / 2] * [1.0, rating.centred()][index % 2])
     };
     weighed.iter().map(of).collect()
 }
 
 pub fn appeals(weights: &Motives, motives: &[Motives]) -> Vec<f32> {
-    motives
-        .iter()
-        .map(|motives| weights.iter().zip(motives).map(|(weight, motive)| weight * motive).sum())
-        .collect()
+    motives.iter().map(|motives| super::dot(weights, motives)).collect()
+}
+
+/// Corrects the fitted appeals, which are averages over people who saw a move's fault and people
+/// who did not. One who sees a loss shuns it far more, and one who is blind to it not at all.
+pub fn sharpen(appeals: &mut [f32], weighed: &[Weighed], temper: Temper) {
+    let best = weighed.iter().map(|option| option.score).max().unwrap_or_default();
+    for (appeal, option) in appeals.iter_mut().zip(weighed) {
+        let seen = ((best - option.score).min(HOPELESS) - temper.tolerated_loss).max(0);
+        *appeal -= temper.aversion * seen as f32;
+        // By Bayes' rule, a move that is played only after a miss is that much likelier given one.
+        *appeal -= temper.credulity * option.blindness.ln();
+    }
+}
+
+/// When hunting a bare king, any step towards mate outweighs taste, and a quicker mate all the more.
+pub fn drill(appeals: &mut [f32], weighed: &[Weighed]) {
+    let best = weighed.iter().map(|option| option.score).max().unwrap_or_default();
+    for (appeal, option) in appeals.iter_mut().zip(weighed) {
+        *appeal -= (best - option.score) as f32 * if best.is_decisive() { 4.0 } else { 0.25 };
+    }
 }
 
 /// The index of the move to play. At a temperature of zero it is the most appealing one.

@@ -4,10 +4,12 @@
 //! chances stays above a threshold. So forcing lines go deep and idle ones end early. A move that
 //! the player does not notice is neither searched nor counted at the line's end.
 
+use std::collections::HashMap;
+
 use super::attention::{Attention, Sighting};
 use super::policy::{Vector, plausible_moves};
 use super::threats::material_threats;
-use crate::chess::{Game, KeyHistory, Move, Position, Recent};
+use crate::chess::{Game, Key, KeyHistory, Move, Position, Recent};
 use crate::eval::Evaluator;
 use crate::params::HumanParams;
 use crate::score::{Ply, Score};
@@ -31,20 +33,56 @@ struct Place<'a> {
     beta: Score,
 }
 
+/// A move that the player may try in a line.
+#[derive(Clone, Copy)]
+struct Idea {
+    mv: Move,
+    probability: f32,
+    /// Whether it wins material, by the static reading.
+    wins: bool,
+}
+
 pub struct LineSearch<'a> {
-    pub game: &'a Game,
-    pub policy: &'a [Vector],
-    pub attention: Attention<'a>,
-    pub params: &'a HumanParams,
-    pub evaluator: &'a mut Evaluator,
+    game: &'a Game,
+    policy: &'a [Vector],
+    attention: Attention<'a>,
+    params: &'a HumanParams,
+    evaluator: &'a mut Evaluator,
     /// Given the node count, says whether to give up.
-    pub must_stop: &'a dyn Fn(u64) -> bool,
-    pub keys: KeyHistory,
+    must_stop: &'a dyn Fn(u64) -> bool,
+    keys: KeyHistory,
+    /// The moves of each position already branched from, the last best one first. Ranking them is
+    /// most of the work, and each look passes through the positions of the one before.
+    ideas: HashMap<Key, Vec<Idea>>,
     pub threshold: f32,
     pub nodes: u64,
 }
 
-impl LineSearch<'_> {
+impl<'a> LineSearch<'a> {
+    pub fn new(
+        game: &'a Game,
+        policy: &'a [Vector],
+        attention: Attention<'a>,
+        params: &'a HumanParams,
+        evaluator: &'a mut Evaluator,
+        must_stop: &'a dyn Fn(u64) -> bool,
+    ) -> Self {
+        evaluator.reset(game.position());
+        let (keys, ideas) = (game.history().clone(), HashMap::new());
+        Self {
+            game,
+            policy,
+            attention,
+            params,
+            evaluator,
+            must_stop,
+            keys,
+            ideas,
+            threshold: 1.0,
+            nodes: 0,
+        }
+    }
+
     /// What comes of a root move with this probability, exact down to `floor`. None if stopped.
     pub fn follow(&mut self, mv: Move, probability: f32, floor: Score) -> Option<Outlook> {
         let (position, recent) = (self.game.position(), self.game.recent());
@@ -108,22 +146,41 @@ impl LineSearch<'_> {
     }
 
     fn branch(&mut self, mut place: Place) -> Option<Outlook> {
-        let mut best = (-Score::INFINITY, Vec::new());
-        let winning = material_threats(place.position);
-        let moves =
-            plausible_moves(self.policy, place.position, place.recent, self.attention.rating);
+        let (key, mut best) = (place.position.key(), (-Score::INFINITY, Vec::new()));
+        let mut ideas = self.ideas.remove(&key).unwrap_or_else(|| self.rank(place));
         let least =
             (self.threshold / place.interest).min(self.params.reply_per_mille as f32 / 1000.0);
-        for (mv, probability) in moves {
-            let worth_a_look = probability >= least || winning.iter().any(|threat| threat.mv == mv);
-            // Someone who sees only mates ahead looks at everything.
-            if (best.0.is_loss() || worth_a_look && self.notices(place, mv))
-                && self.improve(&mut place, mv, probability, &mut best)?
-            {
+        for &Idea { mv, probability, wins } in &ideas {
+            let worth_a_look = (probability >= least || wins) && self.notices(place, mv);
+            if worth_a_look && self.improve(&mut place, mv, probability, &mut best)? {
                 break;
             }
         }
+        // Someone who sees only mates ahead, or nothing, looks at everything.
+        for &Idea { mv, probability, .. } in &ideas {
+            if !best.0.is_loss() || best.0 >= place.beta {
+                break;
+            }
+            self.improve(&mut place, mv, probability, &mut best)?;
+        }
+        if let Some(index) = ideas.iter().position(|idea| best.1.last() == Some(&idea.mv)) {
+            ideas[..=index].rotate_right(1);
+        }
+        self.ideas.insert(key, ideas);
         Some(best)
+    }
+
+    fn rank(&self, Place { position, recent, .. }: Place) -> Vec<Idea> {
+        let winning = material_threats(position);
+        let idea = |(mv, probability)| Idea {
+            mv,
+            probability,
+            wins: winning.iter().any(|threat| threat.mv == mv),
+        };
+        plausible_moves(self.policy, position, recent, self.attention.rating)
+            .into_iter()
+            .map(idea)
+            .collect()
     }
 
     /// The end of a line: the evaluation, or what a noticed threat wins.

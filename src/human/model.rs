@@ -3,20 +3,19 @@
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::attention::{SIGNS, Signs};
 use super::choice::{MOTIVES, Motives};
-use super::features::ROWS;
-use super::policy::{Vector, WIDTH};
-use crate::files;
+use super::policy::{ROWS, Vector, WIDTH};
+use crate::files::{self, Format};
 
-const MAGIC: &[u8; 8] = b"FARSHUMN";
-const VERSION: u32 = 1;
+const FORMAT: Format = Format { name: "model of people", signature: *b"FARSHUMN", version: 1 };
+const MAX_FILE_BYTES: u64 = 16 << 20;
 /// Every weight is stored as a 16-bit count of this step.
 const STEP: f32 = 1.0 / 2048.0;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Model {
     pub attention: Signs,
     pub choice: Motives,
@@ -37,23 +36,18 @@ impl Model {
 
     pub fn load_or_embedded(path: Option<&Path>) -> Result<Arc<Self>> {
         let Some(path) = path else { return Ok(Self::embedded()) };
-        let model = files::read(path, 16 << 20).and_then(|bytes| Self::from_bytes(&bytes));
+        let model = files::read(path, MAX_FILE_BYTES).and_then(|bytes| Self::from_bytes(&bytes));
         model.map(Arc::new).with_context(|| format!("cannot use the model {}", path.display()))
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let weights = self.attention.iter().chain(&self.choice).chain(self.policy.as_flattened());
         let body = weights.flat_map(|weight| ((weight / STEP).round() as i16).to_le_bytes());
-        files::with_checksum(
-            MAGIC.iter().copied().chain(VERSION.to_le_bytes()).chain(body).collect(),
-        )
+        FORMAT.seal(body)
     }
 
     fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        ensure!(bytes.starts_with(MAGIC), "it is not a Farsight model of people");
-        let [_, _, version, _, ..] = *bytes.as_chunks::<4>().0 else { bail!("it is truncated") };
-        files::check_version(u32::from_le_bytes(version).into(), VERSION.into())?;
-        let body = &files::checked(bytes)?[12..];
+        let body = FORMAT.unseal(bytes)?;
         ensure!(
             body.len() == 2 * (SIGNS + MOTIVES + ROWS * WIDTH),
             "it has the wrong number of weights"

@@ -15,7 +15,7 @@ fn decide(human: &mut Human, game: &Game, persona: Persona) -> Decision {
 }
 
 fn choose(human: &mut Human, game: &Game, persona: Persona) -> Move {
-    decide(human, game, persona).analysis.best().unwrap().0
+    human.play(game, persona).unwrap()
 }
 
 /// How often in a hundred seeds the move is played.

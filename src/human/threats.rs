@@ -9,6 +9,8 @@ use crate::chess::{Move, PieceValues, Position, Role, Square, attacks};
 pub const VALUES: PieceValues =
     PieceValues { pawn: 100, knight: 300, bishop: 300, rook: 500, queen: 900, king: 0 };
 pub const MATE_GAIN: i32 = 10_000;
+/// To miss a threat of this size is an oversight worth the name.
+pub const NOTABLE_GAIN: i32 = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Threat {

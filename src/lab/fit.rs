@@ -14,7 +14,7 @@ use super::records::{Collection, Teaching};
 use crate::chess::Position;
 use crate::eval::classical::{Blend, features};
 use crate::params::{Group, Params, Tapered, Weight, Weights};
-use crate::progress::Progress;
+use crate::progress::{Progress, say};
 use crate::score::{Score, expectation};
 
 const BATCH: usize = 4096;
@@ -110,7 +110,7 @@ pub fn run(args: &Args) -> Result<()> {
         .map(|w| [w.mg as f32, w.eg as f32])
         .collect();
     let fitted = descend(&start, &mut training, args.epochs);
-    println!(
+    say!(
         "{} positions; held-out loss {:.6} before, {:.6} after",
         training.len(),
         loss(&start, &held_out),

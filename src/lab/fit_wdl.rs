@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use super::records::Collection;
 use crate::eval::wdl::{WinModel, fullness};
 use crate::params::{Group, Params, Spec};
+use crate::progress::say;
 use crate::score::Score;
 
 /// Larger scores are all but won, and say little about the curve's middle.
@@ -40,7 +41,7 @@ pub fn run(args: &Args) -> Result<()> {
     }
     ensure!(!results.is_empty(), "there are no positions to fit to");
     let text = fit(&results).to_toml(|spec| spec.group == Group::Wdl);
-    print!("{text}");
+    say!("{}", text.trim_end());
     crate::files::write(&args.out, text)
 }
 

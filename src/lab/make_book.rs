@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 
 use crate::book::{self, Entry};
 use crate::pgn::{self, PgnGame};
-use crate::progress::Progress;
+use crate::progress::{Progress, say};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -59,7 +59,7 @@ pub fn run(args: &Args) -> Result<()> {
         &args.out,
         entries.iter().flat_map(|entry| entry.to_bytes()).collect::<Vec<_>>(),
     )?;
-    println!("{} moves from {games} games, {skipped} games skipped", entries.len());
+    say!("{} moves from {games} games, {skipped} games skipped", entries.len());
     Ok(())
 }
 

@@ -10,7 +10,7 @@ pub mod list;
 pub mod make_book;
 pub mod people;
 mod plot;
-mod records;
+pub mod records;
 pub mod selfplay;
 pub mod suite;
 pub mod train;

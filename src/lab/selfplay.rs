@@ -8,7 +8,7 @@ use indicatif::HumanCount;
 use super::games::player::PlayerArgs;
 use super::games::{Runner, SelfPlay, Venue, Work};
 use super::records::{Appender, Record};
-use crate::progress::Progress;
+use crate::progress::{Progress, say};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -54,7 +54,7 @@ pub fn run(args: &Args) -> Result<()> {
         file.append(&game)
     })?;
     progress.finish();
-    println!(
+    say!(
         "{} games, {positions} positions, {} positions/s",
         args.games,
         progress.per_second(positions)

@@ -192,28 +192,51 @@ scalars! {
 
     /// The human opponent's effort and temper. What it learned from people is in `human::Model`.
     human: HumanParams in Human {
-        /// The nodes that it spends on a move, and the rating points that double them.
-        effort_at_1600 = 700 in 50..=20000;
-        effort_doubles_every = 200 in 150..=600;
-        /// The least probability of a move that is weighed at the root, and tried in a line.
+        /// The nodes that it spends on a move at each rating, as a power of two in hundredths.
+        effort_400 = 560 in 300..=1600;
+        effort_1000 = 740 in 300..=1600;
+        effort_1600 = 920 in 300..=1600;
+        effort_2200 = 1150 in 300..=1600;
+        effort_2800 = 1300 in 300..=1600;
+        /// The least probability of a move that is weighed, and the nodes beyond which that falls.
         candidate_per_myriad = 30 in 1..=500;
+        candidate_effort = 900 in 100..=100000;
+        /// The least probability of a move that is always tried in a line.
         reply_per_mille = 40 in 1..=300;
         /// A move's chance of being considered: this percentage of its probability, up to a limit.
         interest_boost = 150 in 100..=300;
         interest_limit = 90 in 50..=99;
-        /// A loss that it sees counts against a move beyond this size, by this much for a pawn. The
-        /// fit cannot find this: it does not know which of people's losses were seen.
-        tolerated_loss = 120 in 0..=600;
-        aversion_percent = 250 in 0..=1000;
+        /// The loss that it sees and still accepts, at each rating.
+        tolerance_400 = 250 in 0..=500;
+        tolerance_1000 = 250 in 0..=500;
+        tolerance_1600 = 160 in 0..=500;
+        tolerance_2200 = 85 in 0..=500;
+        tolerance_2800 = 0 in 0..=500;
+        /// How much each pawn beyond that counts against a move, in hundredths of log-odds.
+        aversion_400 = 250 in 0..=2000;
+        aversion_1000 = 250 in 0..=2000;
+        aversion_1600 = 250 in 0..=2000;
+        aversion_2200 = 280 in 0..=2000;
+        aversion_2800 = 900 in 0..=2000;
+        /// How far a move loses its bad look to a player who has missed its refutation.
+        credulity_percent = 100 in 0..=300;
         /// How freely it chooses at each rating, in percent of what the fit says.
-        temperature_400 = 150 in 10..=300;
-        temperature_1000 = 115 in 10..=300;
-        temperature_1600 = 105 in 10..=300;
-        temperature_2200 = 80 in 10..=300;
-        temperature_2800 = 35 in 10..=300;
+        temperature_400 = 112 in 10..=300;
+        temperature_1000 = 112 in 10..=300;
+        temperature_1600 = 98 in 10..=300;
+        temperature_2200 = 82 in 10..=300;
+        temperature_2800 = 55 in 10..=300;
+        /// What is added to the fitted log-odds of noticing a move at each rating, in hundredths.
+        alertness_400 = 20 in -500..=1000;
+        alertness_1000 = -40 in -500..=1000;
+        alertness_1600 = 0 in -500..=1000;
+        alertness_2200 = 140 in -500..=1000;
+        alertness_2800 = 500 in -500..=1000;
+        /// And what more for a queen that can be taken at once.
+        queen_alertness = 200 in 0..=1000;
         /// Below this rating some moves are random: all of them, at the span below it.
         aimless_below = 900 in 400..=1000;
-        aimless_span = 2500 in 600..=10000;
+        aimless_span = 9000 in 600..=30000;
     }
 
     /// The chance of a win by score, with no material and with all of it: see `eval::wdl`.

@@ -3,6 +3,7 @@
 use std::ops::{Add, AddAssign, Index, IndexMut, Mul, RangeInclusive};
 
 use super::{Group, Slot, Spec};
+use crate::chess::ROLE_NAMES;
 
 /// A value for the middlegame and one for the endgame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,15 +63,14 @@ impl Shape {
     }
 
     fn suffix(self, index: usize) -> String {
-        const ROLES: [&str; 6] = ["pawn", "knight", "bishop", "rook", "queen", "king"];
         match self {
             Self::Single => String::new(),
-            Self::Roles => format!("_{}", ROLES[index]),
+            Self::Roles => format!("_{}", ROLE_NAMES[index]),
             Self::Counts(_) => format!("_{index}"),
             Self::RoleSquares => {
                 format!(
                     "_{}_{}{}",
-                    ROLES[index / 32],
+                    ROLE_NAMES[index / 32],
                     ['a', 'b', 'c', 'd'][index % 4],
                     index % 32 / 4 + 1
                 )

@@ -10,7 +10,7 @@ use shakmaty::{CastlingMode, Square};
 
 use super::write::{comment_words, move_number};
 use super::{Annotated, GameText, PgnGame};
-use crate::chess::{Move, Outcome, Position};
+use crate::chess::{Game, Move, Outcome, Position};
 
 impl GameText {
     pub fn parse(&self) -> Result<PgnGame> {
@@ -51,6 +51,11 @@ impl Draft {
     }
 
     fn play(&mut self, san: San) -> Result<()> {
+        ensure!(
+            self.game.moves.len() < Game::MAX_PLIES,
+            "it is longer than the limit of {} plies",
+            Game::MAX_PLIES
+        );
         let mv = match san {
             San::Null if !self.position.in_check() => None,
             _ => Some(find_move(&self.position, san).map_err(|error| {

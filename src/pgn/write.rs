@@ -68,7 +68,7 @@ pub(super) fn move_number(ply: u32) -> String {
 pub(super) fn comment_words(comment: &str) -> Vec<String> {
     let mut words = vec!["{".to_owned()];
     for word in comment.replace('}', ")").split_whitespace() {
-        match words.last_mut().filter(|last| last.starts_with("[%") && !last.contains(']')) {
+        match words.last_mut().filter(|last| last.starts_with("[%") && !last.ends_with(']')) {
             Some(command) => command.extend([" ", word]),
             None => words.push(word.to_owned()),
         }

@@ -29,6 +29,10 @@ impl Clusters {
         Ok(Self(map))
     }
 
+    pub fn mib(&self) -> usize {
+        self.0.len() >> 20
+    }
+
     pub fn zero(&mut self) {
         self.0.fill(0);
     }

@@ -18,11 +18,14 @@ mod quiescence;
 mod report;
 mod searcher;
 mod selectivity;
+mod shared;
 mod signal;
+mod spare;
 mod stack;
 mod table;
 #[cfg(test)]
 mod tests;
+mod worker;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -38,8 +41,10 @@ use crate::eval::{Evaluation, Evaluator};
 use crate::parallel;
 use crate::params::Params;
 use crate::tablebase::Probing;
-use searcher::{Searcher, Shared, Totals, Worker};
+use searcher::Searcher;
+use shared::{Shared, Totals};
 use table::Table;
+use worker::Worker;
 
 /// All that one player remembers from move to move.
 pub struct Search {
@@ -59,29 +64,38 @@ impl Search {
             params,
             probing: None,
         };
-        search.set_threads(1);
+        search.set_threads(1)?;
         Ok(search)
     }
 
     /// Keeps the old table if there is no memory for the new one.
     pub fn resize_table(&mut self, mib: usize) -> io::Result<()> {
+        if let Some(spare) =
+            spare::spare_mib().map(|spare| spare + self.table.mib()).filter(|&spare| spare < mib)
+        {
+            return Err(io::Error::other(format!("only {spare} MB are to spare")));
+        }
         self.table = Table::new(mib)?;
         self.table.clear();
         Ok(())
     }
 
-    pub fn set_threads(&mut self, count: usize) {
-        let evaluator = || Evaluator::new(&self.evaluation, Arc::clone(&self.params));
-        self.workers.resize_with(count.max(1), || Worker::new(evaluator()));
+    /// Keeps the old threads if there is no memory for the new ones.
+    pub fn set_threads(&mut self, count: usize) -> io::Result<()> {
+        let more = (self.workers.len()..count).map(|_| Worker::new(&self.evaluation, &self.params));
+        let more = more.collect::<io::Result<Vec<_>>>()?;
+        self.workers.extend(more);
+        self.workers.truncate(count.max(1));
+        Ok(())
     }
 
     /// Changes how positions are judged, which outdates all that was remembered.
     pub fn set_judgement(&mut self, evaluation: Evaluation, params: Arc<Params>) {
-        let threads = self.workers.len();
+        for worker in &mut self.workers {
+            worker.evaluator = Evaluator::new(&evaluation, Arc::clone(&params));
+        }
         (self.evaluation, self.params) = (evaluation, params);
-        self.workers.clear();
-        self.set_threads(threads);
-        self.table.clear();
+        self.clear();
     }
 
     pub fn set_probing(&mut self, probing: Option<Probing>) {

@@ -1,85 +1,23 @@
 //! One thread's state during a search, and the chores that every kind of node shares.
 
 use std::ops::ControlFlow::{Break, Continue};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::Event;
 use super::clock::Budget;
-use super::correction::Corrections;
 use super::deepening::RootState;
-use super::history::{Context, History, Situation};
+use super::history::{Context, Situation};
 use super::node::{Appraisal, NodeKind, Step, Window, settle};
-use super::stack::{Stack, Variations};
-use super::table::{Entry, TableView};
-use super::{Analysis, Event, Limits, Signal};
-use crate::chess::{Game, KeyHistory, Move, PieceValues, Position};
-use crate::eval::Evaluator;
-use crate::params::{Params, SearchParams};
+use super::shared::Shared;
+use super::stack::Stack;
+use super::table::Entry;
+use super::worker::Worker;
+use crate::chess::{KeyHistory, Move, PieceValues, Position};
+use crate::params::SearchParams;
 use crate::score::{Ply, Score};
-use crate::tablebase::{Probing, RootVerdicts};
 
 /// Nodes between two looks at the clock: about half a millisecond.
 const POLL_INTERVAL: u64 = 1024;
-
-/// What one thread keeps from search to search.
-pub struct Worker {
-    pub history: Box<History>,
-    pub corrections: Box<Corrections>,
-    pub evaluator: Evaluator,
-    pub variations: Variations,
-}
-
-impl Worker {
-    pub fn new(evaluator: Evaluator) -> Self {
-        Self {
-            history: bytemuck::zeroed_box(),
-            corrections: bytemuck::zeroed_box(),
-            evaluator,
-            variations: Variations::new(),
-        }
-    }
-
-    pub fn clear(&mut self) {
-        bytemuck::write_zeroes(&mut *self.history);
-        bytemuck::write_zeroes(&mut *self.corrections);
-    }
-}
-
-/// What the threads of a search write to, besides the table.
-#[derive(Default)]
-pub struct Totals {
-    /// Threads add their nodes in batches, so they seldom contend for this.
-    pub nodes: AtomicU64,
-    pub tablebase_hits: AtomicU64,
-    pub finished: AtomicBool,
-}
-
-/// What all threads of a search are given.
-#[derive(Clone, Copy)]
-pub struct Shared<'a> {
-    pub game: &'a Game,
-    pub moves: &'a [Move],
-    pub verdicts: &'a RootVerdicts,
-    pub probing: Option<&'a Probing>,
-    pub limits: &'a Limits,
-    pub signal: &'a Signal,
-    pub table: TableView<'a>,
-    pub params: &'a Params,
-    pub totals: &'a Totals,
-}
-
-impl Shared<'_> {
-    /// Adds what all threads have counted, and puts the tablebases' word before any estimate.
-    pub fn present(&self, mut analysis: Analysis) -> Analysis {
-        for line in analysis.lines.iter_mut().filter(|line| line.score.mate_in().is_none()) {
-            line.score = self.verdicts.score(line.moves[0]).unwrap_or(line.score);
-        }
-        analysis.tablebase_hits = self.totals.tablebase_hits.load(Relaxed);
-        analysis.nodes = self.totals.nodes.load(Relaxed);
-        analysis.elapsed = self.signal.elapsed();
-        analysis.table_per_mille = self.table.per_mille_used();
-        analysis
-    }
-}
 
 pub struct Searcher<'a> {
     pub shared: Shared<'a>,

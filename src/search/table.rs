@@ -90,6 +90,10 @@ impl Table {
         Ok(Self { clusters: Clusters::new(mib)?, age: 0 })
     }
 
+    pub fn mib(&self) -> usize {
+        self.clusters.mib()
+    }
+
     pub fn clear(&mut self) {
         self.clusters.zero();
         self.age = 0;

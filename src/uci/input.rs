@@ -5,8 +5,8 @@ use std::io::{BufRead, Read};
 use super::Fault;
 use crate::files::decode;
 
-/// Hundreds of times the `position` line of the longest game that the rules allow.
-const MAX_LINE_BYTES: u64 = 64 << 20;
+/// Room for the `position` line of the longest game, several times over.
+const MAX_LINE_BYTES: u64 = 4 << 20;
 
 /// Ends at the end of input, or when it can no longer be read.
 pub fn lines(mut input: impl BufRead) -> impl Iterator<Item = Result<String, Fault>> {

@@ -1,11 +1,11 @@
 //! The Universal Chess Interface. No other module knows the protocol's text.
 
 mod go;
-mod guard;
-mod input;
+pub mod guard;
+pub mod input;
 mod options;
 mod output;
-mod position;
+pub mod position;
 
 use std::io;
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -91,7 +91,7 @@ impl Session {
 
 /// Why a line was not obeyed.
 #[derive(Debug, PartialEq)]
-enum Fault {
+pub enum Fault {
     Ignored(String),
     /// The line was meant to set the position, so the old one must go too.
     Position(String),

@@ -23,6 +23,11 @@ pub fn read(text: &str, castling: CastlingMode) -> Result<Game> {
 
     let mut game = Game::new(start);
     for (number, word) in (1..).zip(words) {
+        ensure!(
+            number <= Game::MAX_PLIES,
+            "the game is longer than the limit of {} plies",
+            Game::MAX_PLIES
+        );
         if word == "0000" {
             ensure!(!game.position().in_check(), "move {number} passes while in check");
             game.play_or_pass(None);

@@ -13,7 +13,7 @@ use super::review::{Reviewer, Verdict};
 use super::side_name;
 use crate::chess::Color;
 use crate::pgn::numbered_line;
-use crate::progress::Progress;
+use crate::progress::{Progress, say};
 use crate::score::Score;
 use sheet::{Sheet, TimeControl};
 use table::Table;
@@ -67,17 +67,17 @@ pub fn run(args: &Args) -> Result<()> {
         )?,
     };
     sheet.save()?;
-    println!("You play {}. Type a move such as e4 or Nf3, or help.", side_name(sheet.human));
+    say!("You play {}. Type a move such as e4 or Nf3, or help.", side_name(sheet.human));
     let sheet = Table::new(sheet)?.play();
     if let Err(error) = sheet.save() {
-        println!("{}", sheet.record);
+        say!("{}", sheet.record);
         return Err(error);
     }
     if sheet.record.outcome.is_none() {
-        println!("\nThe game is saved. To go on: farsight play --resume {}", sheet.path.display());
+        say!("\nThe game is saved. To go on: farsight play --resume {}", sheet.path.display());
         return Ok(());
     }
-    println!("The game is saved in {}.", sheet.path.display());
+    say!("The game is saved in {}.", sheet.path.display());
     review(&sheet)
 }
 
@@ -92,7 +92,7 @@ fn review(sheet: &Sheet) -> Result<()> {
         let own = verdicts.iter().filter(|verdict| verdict.position.turn() == side);
         let worst: Vec<_> =
             own.filter_map(|verdict| describe(verdict, &reviewer)).take(WORST_MOVES).collect();
-        println!(
+        say!(
             "\n{who} worst moves:\n{}",
             if worst.is_empty() { "  none that mattered".to_owned() } else { worst.join("\n") }
         );

@@ -15,6 +15,7 @@ use crate::console::side_name;
 use crate::engine::{Engine, Go, Report, Settings};
 use crate::files;
 use crate::pgn::numbered_line;
+use crate::progress::say;
 use crate::search::{Clock, Limits};
 
 /// How long the engine thinks without a clock, and for a hint.
@@ -95,7 +96,7 @@ impl Table {
                 Turn::Moved(mv) => self.sheet.add(mv, started.elapsed()),
                 Turn::Again => {}
                 Turn::Over(outcome, reason) => {
-                    println!("\n{reason} {}", outcome.pgn());
+                    say!("\n{reason} {}", outcome.pgn());
                     self.sheet.record.outcome = Some(outcome);
                 }
                 Turn::Left => break,
@@ -133,8 +134,9 @@ impl Table {
     fn persons_turn(&mut self, game: &Game, deadline: Option<Instant>) -> Option<Turn> {
         self.show(game);
         loop {
-            print!("{}Your move: ", if game.position().in_check() { "Check. " } else { "" });
-            let _ = io::stdout().flush();
+            let warning = if game.position().in_check() { "Check. " } else { "" };
+            let _ =
+                write!(io::stdout(), "{warning}Your move: ").and_then(|()| io::stdout().flush());
             let flag = deadline.map_or_else(crossbeam_channel::never, crossbeam_channel::at);
             let line = select_biased! {
                 recv(self.interrupts) -> _ => None,
@@ -152,13 +154,13 @@ impl Table {
         let human = self.sheet.human;
         match line.to_lowercase().as_str() {
             "" => {}
-            "help" | "?" => println!("{HELP}"),
+            "help" | "?" => say!("{HELP}"),
             "hint" => match self.hint(game) {
-                Some(mv) => println!("Try {}.", game.position().san(mv)),
+                Some(mv) => say!("Try {}.", game.position().san(mv)),
                 None => return Some(Turn::Left),
             },
             "undo" if self.sheet.undo() => return Some(Turn::Again),
-            "undo" => println!("You have made no move yet."),
+            "undo" => say!("You have made no move yet."),
             "flip" => {
                 self.bottom = !self.bottom;
                 return Some(Turn::Again);
@@ -172,7 +174,7 @@ impl Table {
             "quit" | "exit" => return Some(Turn::Left),
             _ => {
                 return typed::read_move(game.position(), line)
-                    .inspect_err(|reason| println!("{reason}"))
+                    .inspect_err(|reason| say!("{reason}"))
                     .ok()
                     .map(Turn::Moved);
             }
@@ -188,7 +190,7 @@ impl Table {
             moves_to_go: None,
         });
         let Some(mv) = self.ask(game, clock) else { return Turn::Left };
-        println!("\nFarsight plays {}", numbered_line(game.position(), &[mv]).join(" "));
+        say!("\nFarsight plays {}", numbered_line(game.position(), &[mv]).join(" "));
         Turn::Moved(mv)
     }
 
@@ -216,14 +218,11 @@ impl Table {
 
     fn show(&self, game: &Game) {
         let last_move = self.sheet.record.moves.last().and_then(|entry| entry.mv);
-        println!(
-            "\n{}",
-            board::draw(game.position(), last_move, self.bottom, board::wants_colour())
-        );
+        say!("\n{}", board::draw(game.position(), last_move, self.bottom, board::wants_colour()));
         if let [Some(white), Some(black)] = Color::ALL.map(|side| self.sheet.clock(side)) {
-            println!("\n   White {}  Black {}", clock_face(white), clock_face(black));
+            say!("\n   White {}  Black {}", clock_face(white), clock_face(black));
         }
-        println!();
+        say!("");
     }
 }
 

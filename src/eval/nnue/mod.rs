@@ -7,7 +7,7 @@
 
 mod kernels;
 mod line;
-mod network;
+pub mod network;
 
 pub use line::Line;
 pub use network::{Network, Shape};

@@ -8,11 +8,9 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::kernels::{Block, LANES};
 use super::{INPUTS, MAX_OUTPUT_WEIGHT};
-use crate::files;
+use crate::files::{self, Format};
 
-const MAGIC: &[u8; 8] = b"FARSNNUE";
-const VERSION: u32 = 1;
-const HEADER_BYTES: usize = 20;
+pub const FORMAT: Format = Format { name: "network", signature: *b"FARSNNUE", version: 1 };
 const MAX_FILE_BYTES: u64 = 16 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,6 +101,16 @@ impl Network {
         self.shape
     }
 
+    /// The rows one after another, and the output biases.
+    pub fn numbers(&self) -> (&[i16], &[i32]) {
+        (bytemuck::cast_slice(&self.rows), &self.output_biases)
+    }
+
+    /// Tells one network from another.
+    pub fn checksum(&self) -> u32 {
+        crc32fast::hash(&self.body())
+    }
+
     #[inline(always)]
     pub(super) fn blocks_per_row(&self) -> usize {
         self.shape.width / LANES
@@ -114,33 +122,26 @@ impl Network {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = MAGIC.to_vec();
-        bytes.extend(
-            [VERSION, self.shape.width as u32, self.shape.buckets as u32]
-                .map(u32::to_le_bytes)
-                .as_flattened(),
-        );
-        bytes.extend(self.rows.iter().flat_map(|block| block.0).flat_map(i16::to_le_bytes));
-        bytes.extend(self.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
-        files::with_checksum(bytes)
+        FORMAT.seal(self.body())
+    }
+
+    fn body(&self) -> Vec<u8> {
+        let shape = [self.shape.width, self.shape.buckets].map(|size| (size as u32).to_le_bytes());
+        let (weights, biases) = self.numbers();
+        let mut bytes = shape.concat();
+        bytes.extend(weights.iter().flat_map(|weight| weight.to_le_bytes()));
+        bytes.extend(biases.iter().flat_map(|bias| bias.to_le_bytes()));
+        bytes
     }
 
     fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        ensure!(bytes.starts_with(MAGIC), "it is not a Farsight network");
-        let (words, _) = bytes.as_chunks::<4>();
-        let [_, _, version, width, buckets, ..] = *words else { bail!("it is truncated") };
-        let [version, width, buckets] = [version, width, buckets].map(u32::from_le_bytes);
-        files::check_version(version.into(), VERSION.into())?;
-        let shape =
-            Shape::new(width as usize, buckets as usize).context("its header is corrupt")?;
-
-        let weight_bytes = 2 * shape.rows() * shape.width;
-        let size = HEADER_BYTES + weight_bytes + 4 * shape.buckets + 4;
-        ensure!(bytes.len() >= size, "it is truncated: {} of {} bytes", bytes.len(), size);
-        let contents = files::checked(bytes)?;
-        ensure!(bytes.len() == size, "it is longer than its header says");
-
-        let (weights, biases) = contents[HEADER_BYTES..].split_at(weight_bytes);
+        let body = FORMAT.unseal(bytes)?;
+        let [width, buckets, ..] = *body.as_chunks().0 else { bail!("it is truncated") };
+        let [width, buckets] = [width, buckets].map(|word| u32::from_le_bytes(word) as usize);
+        let shape = Shape::new(width, buckets).context("its header is corrupt")?;
+        let parts = body[8..].split_at_checked(2 * shape.rows() * width);
+        let parts = parts.filter(|(_, biases)| biases.len() == 4 * buckets);
+        let (weights, biases) = parts.context("its size does not match its header")?;
         let weights: Vec<i16> =
             weights.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect();
         Self::new(
@@ -179,7 +180,8 @@ mod tests {
             (Vec::new(), "not a Farsight network"),
             (changed(0), "not a Farsight network"),
             (changed(8), "version 2"),
-            (changed(12), "header is corrupt"),
+            (FORMAT.seal([0; 8]), "header is corrupt"),
+            (FORMAT.seal([32, 0, 0, 0, 1, 0, 0, 0]), "size does not match"),
             (good[..10].to_vec(), "truncated"),
             (good[..good.len() - 1].to_vec(), "truncated"),
             ([&good[..], b"x"].concat(), "checksum"),

@@ -5,12 +5,14 @@ use std::ops::RangeInclusive;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use crate::chess::ROLE_NAMES;
 use crate::params::{Group, Params, Spec, Tapered, term};
 
 /// A value for each gene.
 pub type Chromosome = Vec<i32>;
 
-const PIECES: [&str; 4] = ["knight", "bishop", "rook", "queen"];
+/// From the knight to the queen.
+const PIECES: &[&str] = ROLE_NAMES.split_at(5).0.split_at(1).1;
 /// The pawn is the unit of all scores, so it is no gene.
 const LOCKED: &str = "material_pawn_";
 
@@ -94,6 +96,12 @@ impl Genes {
 
     pub fn iter(&self) -> impl Iterator<Item = &Gene> {
         self.0.iter()
+    }
+
+    /// Whether these are a value in range for each gene.
+    pub fn admit(&self, values: &[i32]) -> bool {
+        values.len() == self.0.len()
+            && self.iter().zip(values).all(|(gene, value)| gene.range().contains(value))
     }
 
     /// Whether some gene belongs to the classical evaluation, which must then play the games.

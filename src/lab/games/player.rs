@@ -47,8 +47,7 @@ impl Player {
     pub fn checksum(&self) -> u32 {
         let mut bytes = self.params.to_toml(|_| true).into_bytes();
         if let Evaluation::Neural(network) = &self.evaluation {
-            // A network file ends in its own checksum.
-            bytes.extend(network.to_bytes().iter().rev().take(4));
+            bytes.extend(network.checksum().to_le_bytes());
         }
         crc32fast::hash(&bytes)
     }

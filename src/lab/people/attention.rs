@@ -7,8 +7,9 @@ use anyhow::Result;
 
 use super::table::{Moment, Table};
 use crate::chess::Game;
-use crate::human::attention::{Sighting, Signs, chance_to_notice};
+use crate::human::attention::{MAIN_SIGNS, Sighting, Signs, chance_to_notice};
 use crate::lab::games::player::Player;
+use crate::progress::say;
 use crate::search::{Limits, Search};
 
 const GLANCE_NODES: u64 = 300;
@@ -18,6 +19,8 @@ const LEAST_EDGE: f32 = 0.3;
 /// How often a move that was seen is still not played, mostly since the short search misjudged it.
 const DECLINED: f32 = 0.04;
 const LINE_MOVES: usize = 4;
+/// The pull towards zero on the lesser signs: a weight of 0.2 is a typical one.
+const SCEPTICISM: f32 = 25.0;
 
 struct Combination {
     steps: Vec<Signs>,
@@ -25,15 +28,24 @@ struct Combination {
 }
 
 pub fn fit(table: &Table, positions: usize, threads: usize) -> Result<Signs> {
-    let bands =
-        table.examine(false, positions, threads, || Player::default().search(PROOF_NODES), sift)?;
+    let bands = table.examine(
+        false,
+        positions,
+        threads,
+        || Player::default().search(PROOF_NODES),
+        |search, moment| Ok(sift(search, moment)),
+    )?;
     let combinations: Vec<_> = bands.into_iter().flatten().collect();
-    println!(
-        "Attention: people found {} of {} combinations",
+    say!(
+        "Attention: people found {} of {} combinations, and {:.0}% of those longer than a move",
         combinations.iter().filter(|one| one.found).count(),
-        combinations.len()
+        combinations.len(),
+        super::percent(combinations.iter().filter(|one| one.steps.len() > 1).map(|one| one.found))
     );
-    Ok(super::most_likely(&combinations, add_slope))
+    // A guard is drawn away, or a line opened, only deep in a line. The games can hardly tell such
+    // signs from depth itself, so all but rating and depth must earn their weight.
+    let pull = std::array::from_fn(|sign| if sign < MAIN_SIGNS { 1.0 } else { SCEPTICISM });
+    Ok(super::most_likely(&combinations, pull, add_slope))
 }
 
 fn sift(
@@ -110,6 +122,7 @@ mod tests {
         };
         let fitted = crate::lab::people::most_likely(
             &(0..8000).map(combination).collect::<Vec<_>>(),
+            [1.0; _],
             add_slope,
         );
         assert!(

@@ -10,6 +10,7 @@ use crate::eval::Evaluation;
 use crate::human::choice::{Motives, appeals, motives};
 use crate::human::policy::softmax;
 use crate::human::{Human, Model, Persona};
+use crate::progress::say;
 use crate::search::{Limits, Signal};
 
 struct Choice {
@@ -21,17 +22,20 @@ pub fn fit(table: &Table, model: Arc<Model>, positions: usize, threads: usize) -
     let human = || Ok(Human::new(Arc::clone(&model), &Evaluation::default(), Arc::default()));
     let observe = |human: &mut Human, Moment { game, rating, played, seed }| {
         let weighed = human
-            .think(&game, Persona::new(rating, seed), &Limits::default(), &Signal::new(false))
+            .think(
+                &game,
+                Persona { variety: 0, ..Persona::new(rating, seed) },
+                &Limits::default(),
+                &Signal::new(false),
+            )
             .weighed;
-        Some(Choice {
-            chosen: weighed.iter().position(|option| option.line[0] == played)?,
-            options: motives(&weighed, rating),
-        })
+        let chosen = weighed.iter().position(|option| option.line[0] == played);
+        Ok(chosen.map(|chosen| Choice { chosen, options: motives(&weighed, rating) }))
     };
     let choices: Vec<_> =
         table.examine(false, positions, threads, human, observe)?.into_iter().flatten().collect();
-    println!("Choice: {} moves that the player had weighed too", choices.len());
-    Ok(super::most_likely(&choices, add_slope))
+    say!("Choice: {} moves that the player had weighed too", choices.len());
+    Ok(super::most_likely(&choices, [1.0; _], add_slope))
 }
 
 fn add_slope(weights: &Motives, choice: &Choice, gradient: &mut Motives) {

@@ -1,19 +1,18 @@
 //! `farsight-lab test-human`: the human opponent beside people, on the held-out games.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
+use super::peer::Peer;
+use super::referee::Referee;
 use super::table::{BANDS, Moment, Table};
-use crate::chess::{Game, Move, Position};
+use super::{Subject, percent};
+use crate::chess::{Move, Position};
 use crate::human::threats::{VALUES, material_threats};
-use crate::human::{Human, Model, Persona};
-use crate::lab::games::player::PlayerArgs;
-use crate::progress::Threads;
-use crate::score::Score;
-use crate::search::{Limits, Search, Signal};
+use crate::human::{Human, Persona};
+use crate::progress::{Threads, say};
 
 /// A move that gives away this much of the expected result is a blunder.
 const BLUNDER: f32 = 0.2;
@@ -23,124 +22,114 @@ pub struct Args {
     /// Rated games, as for fit-human
     #[arg(value_name = "TSV")]
     games: PathBuf,
-    /// Use this model instead of the embedded one
-    #[arg(long, value_name = "FILE")]
-    model: Option<PathBuf>,
     /// Positions from each rating band
     #[arg(long, default_value_t = 2000)]
     positions: usize,
-    /// Nodes for the search that judges each move
-    #[arg(long, default_value_t = 3000, value_parser = crate::lab::nodes())]
-    nodes: u64,
+    /// The depth of the searches that judge the moves, and of the rival's
+    #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..=30))]
+    depth: u8,
+    /// A UCI engine to judge the moves instead of Farsight
+    #[arg(long, value_name = "PROGRAM")]
+    referee: Option<PathBuf>,
+    /// A UCI engine to put in the table too, with its UCI_Elo at the mover's rating
+    #[arg(long, value_name = "PROGRAM")]
+    rival: Option<PathBuf>,
     /// Measure on the games of the fit, as is right for setting parameters
     #[arg(long)]
     fitted: bool,
     #[command(flatten)]
-    player: PlayerArgs,
+    subject: Subject,
     #[command(flatten)]
     threads: Threads,
 }
 
-/// Pairs hold the person's figure and then the player's.
+struct Bench {
+    human: Human,
+    referee: Referee,
+    rival: Option<Peer>,
+}
+
+/// What came of one position.
 struct Finding {
-    matched: bool,
-    losses: [f32; 2],
-    recaptured: [bool; 2],
-    milliseconds: f32,
+    /// The person's, Farsight's, and the rival's if there is one.
+    moves: Vec<Judged>,
+    milliseconds: f64,
     threats_agree: bool,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let (model, player, table) = (
-        Model::load_or_embedded(args.model.as_deref())?,
-        args.player.load()?,
-        Table::load(&args.games)?,
-    );
-    let state = || {
-        Ok((
-            Human::new(Arc::clone(&model), &player.evaluation, Arc::clone(&player.params)),
-            player.search(args.nodes)?,
-        ))
-    };
-    let bands = table.examine(
-        !args.fitted,
-        args.positions,
-        args.threads.count(),
-        state,
-        |(human, judge), moment| examine(human, judge, args.nodes, &moment),
-    )?;
+struct Judged {
+    matches: bool,
+    loss: f32,
+    recaptures: bool,
+}
 
-    println!("In percent, but for the time. Pairs are people / Farsight.");
-    println!(
-        "{:11}{:>10}{:>7}{:>14}{:>14}{:>14}{:>7}{:>9}",
-        "band", "positions", "match", "mean loss", "blunders", "recaptures", "ms", "threats"
-    );
-    for ((_, name), findings) in BANDS.iter().zip(&bands) {
-        let mean = |figure: &dyn Fn(&Finding) -> f32| {
-            findings.iter().map(figure).sum::<f32>() / findings.len().max(1) as f32
-        };
-        let pair = |figure: &dyn Fn(&Finding, usize) -> f32| {
-            [0, 1]
-                .map(|who| format!("{:.2}", 100.0 * mean(&|finding| figure(finding, who))))
-                .join("/")
-        };
-        println!(
-            "{name:11}{:>10}{:>7.1}{:>14}{:>14}{:>14}{:>7.1}{:>9.1}",
+pub fn run(args: &Args) -> Result<()> {
+    let (new_human, table) = (args.subject.load()?, Table::load(&args.games)?);
+    let new_bench = || {
+        let rival = args.rival.as_deref().map(Peer::start).transpose()?;
+        Ok(Bench { human: new_human(), referee: Referee::new(args.referee.as_deref())?, rival })
+    };
+    let examine = |bench: &mut Bench, moment| bench.examine(&moment, args.depth).map(Some);
+    let bands =
+        table.examine(!args.fitted, args.positions, args.threads.count(), new_bench, examine)?;
+
+    say!("band        player     match  mean loss  blunders  recaptures  (in percent)");
+    for ((_, band), findings) in BANDS.iter().zip(&bands) {
+        let players =
+            ["people", "Farsight", "rival"].into_iter().take(2 + usize::from(args.rival.is_some()));
+        for (index, player) in players.enumerate() {
+            let share = |figure: fn(&Judged) -> f32| {
+                percent(findings.iter().map(|finding| figure(&finding.moves[index])))
+            };
+            say!(
+                "{band:12}{player:9}{:>7.1}{:>11.2}{:>10.2}{:>12.1}",
+                share(|mv| mv.matches.into()),
+                share(|mv| mv.loss),
+                share(|mv| (mv.loss >= BLUNDER).into()),
+                share(|mv| mv.recaptures.into()),
+            );
+        }
+        let times = || findings.iter().map(|finding| finding.milliseconds);
+        say!(
+            "  {} positions; {:.1} ms a move, {:.1} at most; the threats agree with a capture search in {:.1}%",
             findings.len(),
-            100.0 * mean(&|finding| finding.matched.into()),
-            pair(&|finding, who| finding.losses[who]),
-            pair(&|finding, who| (finding.losses[who] >= BLUNDER).into()),
-            pair(&|finding, who| finding.recaptured[who].into()),
-            mean(&|finding| finding.milliseconds),
-            100.0 * mean(&|finding| finding.threats_agree.into()),
+            percent(times()) / 100.0,
+            times().fold(0.0, f64::max),
+            percent(findings.iter().map(|finding| finding.threats_agree)),
         );
     }
     Ok(())
 }
 
-fn examine(human: &mut Human, judge: &mut Search, nodes: u64, moment: &Moment) -> Option<Finding> {
-    let (game, persona, started) =
-        (&moment.game, Persona::new(moment.rating, moment.seed), Instant::now());
-    let mut choose = |persona| {
-        Some(
-            human.decide(game, persona, &Limits::default(), &Signal::new(false)).analysis.best()?.0,
-        )
-    };
-    let moves = [moment.played, choose(persona)?];
-    let milliseconds = 1000.0 * started.elapsed().as_secs_f32();
-    let recaptures = |mv: Move| {
-        game.recent().captured && game.recent().last.is_some_and(|last| last.to() == mv.to())
-    };
-    let read = !material_threats(game.position()).is_empty();
-    Some(Finding {
-        matched: choose(Persona { variety: 0, ..persona })? == moment.played,
-        losses: losses(judge, game, moves, nodes)?,
-        recaptured: moves.map(recaptures),
-        milliseconds,
-        threats_agree: read == (capture_search(game.position(), 0, 1) > 0),
-    })
-}
-
-/// How much of the expected result each move gives away. Both are searched beside the best one, to
-/// the same depth.
-fn losses(judge: &mut Search, game: &Game, moves: [Move; 2], nodes: u64) -> Option<[f32; 2]> {
-    judge.clear();
-    let first = judge.analyse(game, &Limits::soft_nodes(nodes));
-    let only_moves = Some([first.best()?.0].into_iter().chain(moves).collect());
-    let lines = judge
-        .analyse(
-            game,
-            &Limits {
-                only_moves,
-                extra_lines: 2,
-                soft_nodes: Some(4 * nodes),
-                ..Limits::depth(first.depth)
-            },
-        )
-        .lines;
-    let score =
-        |mv| lines.iter().find(|line| line.moves[0] == mv).map_or(Score::DRAW, |line| line.score);
-    Some(moves.map(|mv| lines[0].score.expectation() - score(mv).expectation()))
+impl Bench {
+    fn examine(
+        &mut self,
+        Moment { game, rating, played, seed }: &Moment,
+        depth: u8,
+    ) -> Result<Finding> {
+        let (persona, position, started) =
+            (Persona::new(*rating, *seed), game.position(), Instant::now());
+        let mut moves = vec![*played, self.human.play(game, persona).context("there is no move")?];
+        let milliseconds = 1000.0 * started.elapsed().as_secs_f64();
+        if let Some(rival) = &mut self.rival {
+            rival.set_rating(rating.get())?;
+            moves.push(rival.search(position, depth, &[])?.best);
+        }
+        let losses = self.referee.losses(game, &moves, depth)?;
+        let taken_on = game.recent().last.filter(|_| game.recent().captured).map(Move::to);
+        let judge = |(mv, loss): (Move, f32)| Judged {
+            matches: mv == *played,
+            loss,
+            recaptures: taken_on == Some(mv.to()),
+        };
+        let mut moves: Vec<_> = moves.into_iter().zip(losses).map(judge).collect();
+        // Farsight's guess at the person's move is the one that it leaves least to chance.
+        moves[1].matches =
+            self.human.play(game, Persona { variety: 0, ..persona }) == Some(*played);
+        let threats_agree =
+            material_threats(position).is_empty() == (capture_search(position, 0, 1) == 0);
+        Ok(Finding { moves, milliseconds, threats_agree })
+    }
 }
 
 /// The material that the mover wins when both sides may try every capture, within a window.

@@ -3,19 +3,26 @@
 mod attention;
 mod choice;
 pub mod measure;
+mod peer;
 mod policy;
+pub mod puzzles;
+mod referee;
+mod rows;
 mod table;
 
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
+use clap::ValueEnum;
 
 use super::adam::{Moments, step_size};
-use crate::human::Model;
+use super::games::player::PlayerArgs;
 use crate::human::attention::SIGN_NAMES;
-use crate::human::choice::MOTIVE_NAMES;
-use crate::progress::Threads;
+use crate::human::choice::motive_names;
+use crate::human::{Human, Model};
+use crate::progress::{Threads, say};
 use table::Table;
 
 #[derive(Debug, clap::Args)]
@@ -42,21 +49,40 @@ pub struct Args {
     threads: Threads,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 enum Part {
     Policy,
     Attention,
     Choice,
 }
 
+/// The player that a test examines.
+#[derive(Debug, clap::Args)]
+struct Subject {
+    /// Use this model instead of the embedded one
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+    #[command(flatten)]
+    player: PlayerArgs,
+}
+
+impl Subject {
+    /// Reads the files once, and gives a means to make that player for each thread.
+    fn load(&self) -> Result<impl Fn() -> Human> {
+        let (model, player) =
+            (Model::load_or_embedded(self.model.as_deref())?, self.player.load()?);
+        Ok(move || Human::new(Arc::clone(&model), &player.evaluation, Arc::clone(&player.params)))
+    }
+}
+
 /// `farsight-lab fit-human`.
 pub fn run(args: &Args) -> Result<()> {
-    let mut model = Arc::unwrap_or_clone(Model::load_or_embedded(args.model.as_deref())?);
+    let mut model = match Part::value_variants().iter().all(|part| args.parts.contains(part)) {
+        true => Model::default(),
+        false => Arc::unwrap_or_clone(Model::load_or_embedded(args.model.as_deref())?),
+    };
     let (table, threads, positions) =
         (Table::load(&args.games)?, args.threads.count(), args.positions as usize);
-    let show = |names: &[&str], weights: &[f32]| {
-        names.iter().zip(weights).for_each(|(name, weight)| println!("  {weight:+.2}  {name}"))
-    };
     if args.parts.contains(&Part::Policy) {
         model.policy = policy::train(&table, args.epochs, threads)?;
     }
@@ -66,21 +92,34 @@ pub fn run(args: &Args) -> Result<()> {
     }
     if args.parts.contains(&Part::Choice) {
         model.choice = choice::fit(&table, Arc::new(model.clone()), positions, threads)?;
-        show(&MOTIVE_NAMES, &model.choice);
+        show(&motive_names(), &model.choice);
     }
     crate::files::write(&args.out, model.to_bytes())
 }
 
+fn show(names: &[impl Display], weights: &[f32]) {
+    names.iter().zip(weights).for_each(|(name, weight)| say!("  {weight:+.2}  {name}"));
+}
+
+/// The mean of some figures from 0 to 1, in percent.
+fn percent(figures: impl IntoIterator<Item = impl Into<f64>>) -> f64 {
+    let (sum, count) = figures
+        .into_iter()
+        .fold((0.0, 0.0), |(sum, count), figure| (sum + figure.into(), count + 1.0));
+    100.0 * sum / f64::max(count, 1.0)
+}
+
 /// The few weights under which the observations are likeliest. `add_slope` adds one observation's
-/// gradient of the negative log-likelihood. A slight pull towards zero settles what they leave open.
+/// gradient of the negative log-likelihood. A `pull` towards zero settles what they leave open.
 fn most_likely<const N: usize, T>(
     observations: &[T],
+    pull: [f32; N],
     add_slope: impl Fn(&[f32; N], &T, &mut [f32; N]),
 ) -> [f32; N] {
     const STEPS: u16 = 600;
     let (mut weights, mut moments) = ([0.0; N], Moments::new(N));
     for step in 0..STEPS {
-        let mut gradient = weights;
+        let mut gradient = std::array::from_fn(|index| pull[index] * weights[index]);
         observations.iter().for_each(|observation| add_slope(&weights, observation, &mut gradient));
         moments.step(
             &mut weights,

@@ -5,18 +5,24 @@ use multiversion::multiversion;
 use rand::prelude::*;
 use rayon::prelude::*;
 
-use super::table::Table;
+use super::percent;
+use super::table::{BANDS, Moment, Table};
 use crate::chess::{Game, Move, Position, Recent};
 use crate::human::Rating;
-use crate::human::features::{FIRST_MOVE_ROW, RATING_ROW, ROWS, Scene};
-use crate::human::policy::{Vector, WIDTH, add_scaled, predict, sum_of};
+use crate::human::features::{RATING_ROW, Row, Scene};
+use crate::human::policy::{
+    BARS, DESCRIPTIONS, Impression, POSITION_SHARE, ROWS, STAKES, Vector, WIDTH, add_scaled,
+    plausible_moves, softmax,
+};
 use crate::lab::adam::{Moments, step_size};
 use crate::lab::games::opening::rng_for;
-use crate::progress::Progress;
+use crate::progress::{Progress, say};
 
 const BATCH: usize = 2048;
-const RATE: f32 = 0.006;
-const DECAY: f32 = 0.05;
+const RATE: f32 = 0.01;
+const DECAY: f32 = 0.15;
+/// Positions are far more varied than moves, so their rows are quicker to learn by heart.
+const EXTRA_POSITION_DECAY: f32 = 0.3;
 /// Every game begins alike, so the first plies are taken from only one game in this many.
 const OPENING_SHARE: usize = 4;
 /// One sample in this many forgets the last moves, as a position given by its FEN does.
@@ -29,12 +35,12 @@ struct Sample {
     played: Move,
 }
 
-fn samples(table: &Table, held_out: bool) -> Vec<Sample> {
+fn samples(table: &Table) -> Vec<Sample> {
     let mut samples = Vec::new();
-    for (index, rated) in table.games(held_out).enumerate() {
+    for (index, rated) in table.games(false).enumerate() {
         let mut game = Game::default();
         for (ply, &played) in rated.moves.iter().enumerate() {
-            if rated.is_unhurried(ply) && (ply >= 6 || index.is_multiple_of(OPENING_SHARE)) {
+            if rated.is_unhurried(ply) && (ply >= 8 || index.is_multiple_of(OPENING_SHARE)) {
                 let recent = if samples.len().is_multiple_of(FORGETFUL) {
                     Recent::default()
                 } else {
@@ -54,23 +60,18 @@ fn samples(table: &Table, held_out: bool) -> Vec<Sample> {
 }
 
 pub fn train(table: &Table, epochs: u32, threads: usize) -> Result<Vec<Vector>> {
-    let (mut training, held_out, mut rng) =
-        (samples(table, false), samples(table, true), rng_for(0, 0));
+    let (mut training, mut rng) = (samples(table), rng_for(0, 0));
     let mut weights: Vec<Vector> = (0..ROWS)
         .map(|row| {
-            [0.0; WIDTH].map(|_| {
-                rng.random_range(-0.03..0.03) + if row < FIRST_MOVE_ROW { 0.005 } else { 0.0 }
-            })
+            let spread = if row < BARS { 0.08 } else { 0.02 };
+            [0.0; WIDTH].map(|_| rng.random_range(-spread..spread))
         })
         .collect();
     let (mut moments, mut gradients) =
         (Moments::new(ROWS * WIDTH), vec![vec![[0.0; WIDTH]; ROWS]; threads]);
     let steps = u64::from(epochs) * training.len().div_ceil(BATCH) as u64;
-    let (progress, pool) = (
-        Progress::new(steps, "steps"),
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build()?,
-    );
-    pool.install(|| {
+    let progress = Progress::new(steps, "steps");
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| {
         for _ in 0..epochs {
             training.shuffle(&mut rng);
             for batch in training.chunks(BATCH) {
@@ -78,37 +79,43 @@ pub fn train(table: &Table, epochs: u32, threads: usize) -> Result<Vec<Vector>> 
                 shares.for_each(|(share, gradient)| {
                     share.iter().for_each(|sample| learn(&weights, sample, gradient))
                 });
-                let (total, others) = gradients.split_at_mut(1);
-                for other in others {
-                    total[0].iter_mut().zip(other).for_each(|(sum, more)| {
-                        add_scaled(sum, &std::mem::replace(more, [0.0; WIDTH]), 1.0)
-                    });
-                }
                 let rate = step_size(RATE, moments.steps as f32 / steps as f32);
-                moments.step(weights.as_flattened_mut(), total[0].as_flattened(), rate, DECAY);
-                total[0].fill([0.0; WIDTH]);
+                step(&mut weights, &mut gradients, &mut moments, rate);
                 progress.advance(1, String::new);
             }
         }
-        progress.finish();
-        let is_guessed = |sample: &&Sample| {
-            crate::human::policy::plausible_moves(
-                &weights,
-                &sample.position,
-                sample.recent,
-                sample.rating,
-            )[0]
-            .0 == sample.played
-        };
-        let share =
-            held_out.par_iter().filter(is_guessed).count() as f64 / held_out.len().max(1) as f64;
-        println!(
-            "Policy: {} moves; alone it guesses {:.1}% of the held-out ones",
-            training.len(),
-            100.0 * share
-        );
     });
+    progress.finish();
+
+    say!("Policy: learned from {} moves. Alone, it guesses of the held-out ones:", training.len());
+    let guess = |(): &mut (), Moment { game, rating, played, .. }| {
+        let moves = plausible_moves(&weights, game.position(), game.recent(), rating);
+        let chance = moves.iter().find(|(mv, _)| *mv == played).map(|&(_, chance)| chance);
+        Ok(chance.map(|chance| (moves[0].0 == played, -chance.ln())))
+    };
+    for ((_, band), guesses) in
+        BANDS.iter().zip(table.examine(true, 20_000, threads, || Ok(()), guess)?)
+    {
+        let (right, surprise): (Vec<_>, Vec<_>) = guesses.into_iter().unzip();
+        say!("  {:.1}%, log loss {:.3}  {band}", percent(right), percent(surprise) / 100.0);
+    }
     Ok(weights)
+}
+
+/// Learns from the sum of the threads' gradients, and zeroes them.
+#[multiversion(targets("x86_64+avx2"))]
+fn step(weights: &mut [Vector], gradients: &mut [Vec<Vector>], moments: &mut Moments, rate: f32) {
+    let [total, others @ ..] = gradients else { return };
+    for other in others {
+        for (sum, more) in total.iter_mut().zip(other) {
+            add_scaled(sum, &std::mem::replace(more, [0.0; WIDTH]), 1.0);
+        }
+    }
+    moments.step(weights.as_flattened_mut(), total.as_flattened(), rate, DECAY);
+    for weight in weights[BARS..].as_flattened_mut() {
+        *weight *= 1.0 - rate * EXTRA_POSITION_DECAY;
+    }
+    total.fill([0.0; WIDTH]);
 }
 
 /// Adds the gradient of the played move's negative log-probability.
@@ -116,26 +123,49 @@ pub fn train(table: &Table, epochs: u32, threads: usize) -> Result<Vec<Vector>> 
 fn learn(weights: &[Vector], sample: &Sample, gradient: &mut [Vector]) {
     let (scene, legal) =
         (Scene::new(&sample.position, sample.recent), sample.position.legal_moves());
-    let (seen, described) =
-        (scene.position_rows(), legal.iter().map(|&mv| scene.move_rows(mv)).collect::<Vec<_>>());
-    let (impression, chances) = predict(weights, &seen, &described, sample.rating);
+    let seen = scene.position_rows();
+    let impression = Impression::new(weights, &seen, sample.rating);
+    let (mut described, mut chances) =
+        (Vec::with_capacity(legal.len()), Vec::with_capacity(legal.len()));
+    for &mv in &legal {
+        let rows = scene.move_rows(mv);
+        let units = impression.describe(weights, &rows);
+        chances.push(impression.appeal(&units));
+        described.push((rows, units));
+    }
+    softmax(&mut chances);
+    // Most moves are too unlikely to teach anything. The slopes must still add up to zero, or all
+    // appeals would drift.
+    let is_likely = |chance: &f32| *chance > 0.002;
+    let likely: f32 = chances.iter().copied().filter(is_likely).sum();
 
-    let mut by_impression = [0.0; WIDTH];
-    for ((&mv, rows), chance) in legal.iter().zip(&described).zip(chances) {
-        let slope = chance - f32::from(mv == sample.played);
-        // Most moves are too unlikely to teach anything.
-        if slope.abs() > 0.001 {
-            add_scaled(&mut by_impression, &sum_of(weights, rows), slope);
-            for &row in rows {
-                add_scaled(&mut gradient[usize::from(row)], &impression, slope);
+    // The weakest and the strongest players are rare, and would be drowned out.
+    let emphasis = 1.0 + 2.0 * sample.rating.centred().powi(2).min(1.5);
+
+    let (mut by_bars, mut by_stakes) = ([0.0; WIDTH], [0.0; WIDTH]);
+    for ((&mv, (rows, units)), chance) in legal.iter().zip(&described).zip(chances) {
+        let share = f32::from(is_likely(&chance)) * chance / likely;
+        let slope = emphasis * (share - f32::from(mv == sample.played));
+        if slope != 0.0 {
+            let mut by_units = [0.0; WIDTH];
+            for lane in 0..WIDTH {
+                by_units[lane] =
+                    if units[lane] > 0.0 { slope * impression.stakes[lane] } else { 0.0 };
             }
+            add_scaled(&mut by_stakes, units, slope);
+            add_scaled(&mut by_bars, &by_units, 1.0);
+            add_to_rows(&mut gradient[DESCRIPTIONS..], rows, &by_units);
         }
     }
-    for (slope, value) in by_impression.iter_mut().zip(impression) {
-        *slope *= f32::from(value > 0.0);
+    for (table, slopes) in [(BARS, by_bars), (STAKES, by_stakes)] {
+        add_scaled(&mut gradient[table + RATING_ROW], &slopes, sample.rating.centred());
+        add_to_rows(&mut gradient[table..], &seen, &slopes.map(|slope| POSITION_SHARE * slope));
     }
-    add_scaled(&mut gradient[RATING_ROW], &by_impression, sample.rating.centred());
-    for row in seen {
-        add_scaled(&mut gradient[usize::from(row)], &by_impression, 1.0);
+}
+
+#[inline(always)]
+fn add_to_rows(table: &mut [Vector], rows: &[Row], slopes: &Vector) {
+    for &row in rows {
+        add_scaled(&mut table[usize::from(row)], slopes, 1.0);
     }
 }

@@ -5,7 +5,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use rand::seq::SliceRandom;
 
-use crate::chess::{CastlingMode, Game, Move};
+use super::rows;
+use crate::chess::{Game, Move, Position};
 use crate::files;
 use crate::human::Rating;
 use crate::lab::games::opening::rng_for;
@@ -50,52 +51,20 @@ pub struct Table(Vec<RatedGame>);
 
 impl Table {
     pub fn load(path: &Path) -> Result<Self> {
-        let read = || Self::parse(&files::decode(&files::read(path, 4 << 30)?));
+        let read = || Self::parse(&files::decode(&files::read(path, rows::MAX_FILE_BYTES)?));
         read().with_context(|| format!("cannot read the games in {}", path.display()))
     }
 
     fn parse(text: &str) -> Result<Self> {
-        let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
-        let header: Vec<_> =
-            lines.next().context("it is empty")?.1.split('\t').map(str::trim).collect();
-        let find = |name: &str| header.iter().position(|column| column.eq_ignore_ascii_case(name));
-        let column = |name| {
-            find(name)
-                .with_context(|| format!("its first line names no column {name} between tabs"))
-        };
-        let (white, black, moves, clocks) =
-            (column("white_elo")?, column("black_elo")?, column("moves")?, find("clocks"));
-
-        let parse_row = |line: &str| {
-            let cells: Vec<_> = line.split('\t').map(str::trim).collect();
-            let cell = |index: usize| cells.get(index).copied().unwrap_or_default();
-            let rating = |index| {
-                cell(index)
-                    .parse()
-                    .map(Rating::new)
-                    .with_context(|| format!("{:?} is not a rating", cell(index)))
-            };
-            let mut game = Game::default();
-            let play = |text| {
-                game.position()
-                    .parse_uci(text, CastlingMode::Standard)
-                    .inspect(|&mv| game.play(mv))
-                    .with_context(|| format!("{text:?} is not legal"))
-            };
-            anyhow::Ok(RatedGame {
-                ratings: [rating(white)?, rating(black)?],
-                moves: cell(moves).split_whitespace().map(play).collect::<Result<_>>()?,
-                clocks: clocks
-                    .map_or("", cell)
-                    .split_whitespace()
-                    .map(str::parse)
-                    .collect::<Result<_, _>>()
-                    .context("a clock is not a number")?,
+        let columns = ["white_elo", "black_elo", "moves", "clocks?"];
+        let games = rows::read(text, '\t', columns, |[white, black, moves, clocks]| {
+            let clocks = clocks.split_whitespace().map(str::parse).collect::<Result<_, _>>();
+            Ok(RatedGame {
+                ratings: [Rating::new(rows::rating(white)?), Rating::new(rows::rating(black)?)],
+                moves: rows::moves(Position::default(), moves)?,
+                clocks: clocks.context("a clock is not a number")?,
             })
-        };
-        let games: Vec<_> = lines
-            .map(|(number, line)| parse_row(line).with_context(|| format!("line {number}")))
-            .collect::<Result<_>>()?;
+        })?;
         ensure!(games.len() >= HELD_OUT, "{} games are too few", games.len());
         Ok(Self(games))
     }
@@ -116,7 +85,7 @@ impl Table {
         count: usize,
         threads: usize,
         new_state: impl Fn() -> Result<State> + Sync,
-        examine: impl Fn(&mut State, Moment) -> Option<T> + Sync,
+        examine: impl Fn(&mut State, Moment) -> Result<Option<T>> + Sync,
     ) -> Result<[Vec<T>; BANDS.len()]> {
         let mut bands = BANDS.map(|_| Vec::new());
         for game in self.games(held_out) {
@@ -142,7 +111,7 @@ impl Table {
                 examine(
                     state,
                     Moment { game, rating: rated.ratings[ply % 2], played: rated.moves[ply], seed },
-                ),
+                )?,
             ))
         };
         parallel::in_order(0..chosen.len() as u64, threads, new_state, work, |(band, finding)| {

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::{Record, file};
 
@@ -22,6 +22,8 @@ impl Collection {
         for path in paths {
             games.firsts.push(games.len());
             let mut read = || {
+                // Opening a pipe could block for ever.
+                ensure!(path.metadata()?.is_file(), "it is not a file");
                 let file = File::open(path)?;
                 games.bytes.try_reserve_exact(file.metadata()?.len().try_into()?)?;
                 file::scan(&file, |bytes| games.add(bytes))

@@ -5,14 +5,11 @@ use std::fs::{File, TryLockError};
 use std::io::{BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-const MAGIC: &[u8; 8] = b"FARSGAME";
-const VERSION: u32 = 1;
+use crate::files::Format;
 
-fn header() -> Vec<u8> {
-    [&MAGIC[..], &VERSION.to_le_bytes()].concat()
-}
+pub const FORMAT: Format = Format { name: "game file", signature: *b"FARSGAME", version: 1 };
 
 /// How much of a file is whole.
 #[derive(Default)]
@@ -30,13 +27,10 @@ pub fn scan(file: &File, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<E
         reader.by_ref().take(count as u64).read_to_end(buffer).map(|got| got == count)
     };
 
-    if !read(&mut buffer, header().len())? && header().starts_with(&buffer) {
+    if !read(&mut buffer, Format::HEADER_BYTES)? && FORMAT.header().starts_with(&buffer) {
         return Ok(Extent { torn: !buffer.is_empty(), ..Extent::default() });
     }
-    let Some(Ok(version)) = buffer.strip_prefix(MAGIC).map(<[u8; 4]>::try_from) else {
-        bail!("it is not a Farsight game file")
-    };
-    crate::files::check_version(u32::from_le_bytes(version).into(), VERSION.into())?;
+    FORMAT.check_header(&buffer)?;
 
     let mut extent = Extent { bytes: buffer.len() as u64, ..Extent::default() };
     while read(&mut buffer, 8)? {
@@ -85,7 +79,7 @@ impl Appender {
             }
             file.seek(SeekFrom::Start(extent.bytes))?;
             if extent.bytes == 0 {
-                file.write_all(&header())?;
+                file.write_all(&FORMAT.header())?;
             }
             Ok(Self { file, path: path.to_owned(), games: extent.games })
         };

@@ -1,7 +1,7 @@
 //! Self-play games, in memory and in files. `docs/formats.md` describes the format.
 
 mod collection;
-mod file;
+pub mod file;
 
 use anyhow::{Context, Result, bail, ensure};
 pub use collection::Collection;

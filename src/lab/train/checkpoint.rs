@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::Recipe;
 use super::learner::Learner;
-use crate::files;
+use crate::files::{self, Format};
 
-const MAGIC: &[u8; 8] = b"FARSCKPT";
-const VERSION: u32 = 1;
+pub const FORMAT: Format = Format { name: "checkpoint", signature: *b"FARSCKPT", version: 1 };
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,31 +54,17 @@ impl Checkpoint {
             recipe: self.recipe.clone(),
             epochs: self.epochs.clone(),
         })?;
-        let mut bytes = [
-            &MAGIC[..],
-            &VERSION.to_le_bytes(),
-            &(header.len() as u32).to_le_bytes(),
-            header.as_bytes(),
-        ]
-        .concat();
-        bytes.extend(
-            [numbers, &moments.first, &moments.second]
-                .into_iter()
-                .flatten()
-                .flat_map(|number| number.to_le_bytes()),
-        );
-        Ok(files::with_checksum(bytes))
+        let arrays = [numbers, &moments.first, &moments.second].into_iter().flatten();
+        let length = (header.len() as u32).to_le_bytes().into_iter();
+        Ok(FORMAT.seal(
+            length.chain(header.bytes()).chain(arrays.flat_map(|number| number.to_le_bytes())),
+        ))
     }
 
     fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        ensure!(bytes.starts_with(MAGIC), "it is not a Farsight checkpoint");
-        let [_, _, version, header_length, _, ..] = *bytes.as_chunks::<4>().0 else {
-            bail!("it is truncated")
-        };
-        files::check_version(u32::from_le_bytes(version).into(), VERSION.into())?;
-        let contents = files::checked(bytes)?;
-
-        let parts = contents[16..].split_at_checked(u32::from_le_bytes(header_length) as usize);
+        let (&length, rest) =
+            FORMAT.unseal(bytes)?.split_first_chunk().context("it is truncated")?;
+        let parts = rest.split_at_checked(u32::from_le_bytes(length) as usize);
         let (header, body) = parts.context("its header is corrupt")?;
         let Header { steps, recipe, epochs } =
             toml::from_slice(header).context("its header is corrupt")?;
@@ -93,6 +78,7 @@ impl Checkpoint {
             .zip(body.as_chunks().0)
         {
             *number = f32::from_le_bytes(word);
+            ensure!(number.is_finite(), "it holds a weight that is not a number");
         }
         Ok(checkpoint)
     }

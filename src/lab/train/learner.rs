@@ -5,12 +5,13 @@
 //! file and anywhere. The output weights likewise share a part between buckets. The sums are formed
 //! once a batch, so they cost nothing per position, and the exported network has no trace of them.
 
+use anyhow::{Result, ensure};
 use multiversion::multiversion;
 use rand::RngExt;
 
 use super::model::Model;
 use crate::chess::Piece;
-use crate::eval::nnue::{INPUTS, MAX_OUTPUT_WEIGHT, OUTPUT_SCALE, Shape};
+use crate::eval::nnue::{HIDDEN_SCALE, INPUTS, MAX_OUTPUT_WEIGHT, Network, OUTPUT_SCALE, Shape};
 use crate::lab::adam::Moments;
 use crate::lab::games::opening::rng_for;
 
@@ -38,6 +39,34 @@ impl Learner {
         // A unit whose sum starts below zero would learn nothing.
         own[Shape::BIAS_ROW * width..][..width].fill(0.15);
         Self { shape, moments: Moments::new(numbers.len()), numbers }
+    }
+
+    /// Makes the first units those of a network. Any further ones stay random, with no say yet.
+    pub fn inherit(&mut self, network: &Network) -> Result<()> {
+        let (old, width) = (network.shape(), self.shape.width());
+        ensure!(
+            old.width() <= width && old.buckets() == self.shape.buckets(),
+            "the network to start from needs --buckets {} and a --width of {} or more",
+            old.buckets(),
+            old.width()
+        );
+        let (weights, biases) = network.numbers();
+        let (hidden, output) = (f32::from(HIDDEN_SCALE), f32::from(OUTPUT_SCALE));
+        let mut rows = self.numbers.chunks_exact_mut(width);
+        for (index, (weights, row)) in weights.chunks_exact(old.width()).zip(&mut rows).enumerate()
+        {
+            let scale = if index < Shape::output_row(0) { hidden } else { output };
+            row.iter_mut()
+                .zip(weights)
+                .for_each(|(number, &weight)| *number = f32::from(weight) / scale);
+        }
+        for (number, &bias) in rows.next().into_iter().flatten().zip(biases) {
+            *number = bias as f32 / (hidden * output);
+        }
+        for (index, shared) in rows.enumerate() {
+            shared[..if index < SHARED_ROWS - 2 { old.width() } else { width }].fill(0.0);
+        }
+        Ok(())
     }
 
     /// Forms the model that these numbers stand for.
@@ -94,4 +123,31 @@ fn step(learner: &mut Learner, gradients: &mut [Model], rate: f32, decay: f32) {
     }
     learner.moments.step(&mut learner.numbers, &total, rate, decay);
     learner.numbers.iter_mut().for_each(|number| *number = number.clamp(-MAX_WEIGHT, MAX_WEIGHT));
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::chess::testing::random_positions;
+    use crate::eval::{Evaluation, Evaluator};
+
+    #[test]
+    fn a_wider_heir_evaluates_as_its_network_does() {
+        let network = Network::embedded();
+        let (width, buckets) = (network.shape().width(), network.shape().buckets());
+        let mut learner = Learner::new(Shape::new(width + 64, buckets).unwrap(), 1);
+        learner.inherit(&network).unwrap();
+        let mut model = Model::zeroed(learner.shape);
+        learner.fold_into(&mut model);
+        let values = |network| {
+            let mut evaluator = Evaluator::new(&Evaluation::Neural(network), Arc::default());
+            random_positions(3)
+                .map(|position| evaluator.evaluate_afresh(&position))
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(values(Arc::new(model.quantise().unwrap())), values(Arc::clone(&network)));
+        assert!(Learner::new(Shape::new(64, buckets).unwrap(), 1).inherit(&network).is_err());
+    }
 }

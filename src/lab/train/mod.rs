@@ -1,6 +1,6 @@
 //! `farsight-lab train`: a network from self-play games, on the CPU.
 
-mod checkpoint;
+pub mod checkpoint;
 mod epoch;
 mod learner;
 mod model;
@@ -14,9 +14,9 @@ use serde::{Deserialize, Serialize};
 
 use super::plot::{self, Panel};
 use super::records::Collection;
-use crate::eval::nnue::Shape;
+use crate::eval::nnue::{Network, Shape};
 use crate::files;
-use crate::progress::{Progress, Threads};
+use crate::progress::{Progress, Threads, say};
 use checkpoint::{Checkpoint, Losses};
 use epoch::Trainer;
 use model::Model;
@@ -29,6 +29,9 @@ pub struct Args {
     /// The folder for network.nnue, loss.svg and the checkpoint; the same command resumes
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// Start from this network, which may be narrower, instead of from random weights
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
     #[command(flatten)]
     recipe: Recipe,
     #[command(flatten)]
@@ -36,7 +39,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
-struct Recipe {
+pub struct Recipe {
     /// The size of each side's accumulator, a multiple of 64
     #[arg(long, default_value_t = 128)]
     width: usize,
@@ -64,6 +67,9 @@ struct Recipe {
     /// Fixes the first weights and the order of the positions
     #[arg(long, default_value_t = 1, value_parser = super::seed())]
     seed: u64,
+    /// Of the network that `--from` names.
+    #[arg(skip)]
+    from_checksum: Option<u32>,
 }
 
 impl Recipe {
@@ -78,10 +84,17 @@ impl Recipe {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (recipe, path) = (&args.recipe, args.out.join("checkpoint"));
+    let start =
+        args.from.as_deref().map(|path| Network::load_or_embedded(Some(path))).transpose()?;
+    let recipe =
+        &Recipe { from_checksum: start.as_deref().map(Network::checksum), ..args.recipe.clone() };
+    let path = args.out.join("checkpoint");
     let mut state =
         if path.exists() { Checkpoint::load(&path)? } else { Checkpoint::fresh(recipe)? };
     files::check_same_settings(&args.out, &state.recipe, recipe)?;
+    if let Some(network) = start.filter(|_| state.epochs.is_empty()) {
+        state.learner.inherit(&network)?;
+    }
     let games = Collection::load(&args.games)?;
     let mut trainer = Trainer::new(&games, recipe, args.threads.count())?;
     files::create_folder(&args.out)?;
@@ -97,14 +110,14 @@ pub fn run(args: &Args) -> Result<()> {
         state.epochs.push(Losses { training, held_out });
         files::write(&path, state.to_bytes()?)?;
         export(&state, &args.out)?;
-        progress.suspend(|| println!(
+        progress.suspend(|| say!(
             "epoch {}: loss {training:.6}, held out {held_out:.6}, {positions} positions, {speed:.0} positions/s",
             epoch + 1
         ));
     }
     progress.finish();
     export(&state, &args.out)?;
-    println!("The network is {}", args.out.join("network.nnue").display());
+    say!("The network is {}", args.out.join("network.nnue").display());
     Ok(())
 }
 

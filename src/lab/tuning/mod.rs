@@ -21,6 +21,7 @@ use super::games::{Runner, Venue};
 use super::plot::Panel;
 use crate::files;
 use crate::params::Params;
+use crate::progress::say;
 
 const VERSION: i64 = 1;
 
@@ -141,6 +142,16 @@ impl Run {
         saved.state.try_into().with_context(|| format!("{} is corrupt", path.display()))
     }
 
+    /// Refuses a saved state that this run cannot have written.
+    fn check_state(&self, is_sound: bool) -> Result<()> {
+        ensure!(
+            is_sound,
+            "{} is corrupt: it does not fit its settings",
+            self.folder.join("state.toml").display()
+        );
+        Ok(())
+    }
+
     fn params(&self) -> &Params {
         &self.runner.player.params
     }
@@ -165,11 +176,8 @@ impl Run {
     }
 
     fn conclude(&self, best: &[i32], games: u64) {
-        println!("After {games} games, {} holds:", self.folder.join("best.toml").display());
-        self.genes
-            .iter()
-            .zip(best)
-            .for_each(|(gene, value)| println!("  {} = {value}", gene.name()));
+        say!("After {games} games, {} holds:", self.folder.join("best.toml").display());
+        self.genes.iter().zip(best).for_each(|(gene, value)| say!("  {} = {value}", gene.name()));
     }
 }
 

@@ -59,6 +59,11 @@ pub fn run(Args { genes, settings, common }: &Args) -> Result<()> {
         values: start.iter().map(|&value| value.into()).collect(),
         path: Vec::new(),
     });
+    run.check_state(
+        state.values.len() == start.len()
+            && state.values.iter().all(|value| value.is_finite())
+            && state.path.iter().all(|values| genes.admit(values)),
+    )?;
     let games_each = 2 * u64::from(settings.pairs);
     let progress = Progress::new(
         u64::from(settings.iterations).saturating_sub(state.path.len() as u64),

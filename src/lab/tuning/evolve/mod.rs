@@ -98,6 +98,10 @@ pub fn run(args: &Args) -> Result<()> {
     let origin = Origin { base, around: args.around.as_deref().map(values).transpose()?, settings };
     let (run, saved) = Run::open("evolve", common, genes, &origin)?;
     let mut state = saved.unwrap_or_else(|| State::new(&run, origin));
+    run.check_state(
+        state.pool.len() == settings.population as usize
+            && state.chromosomes().all(|values| genes.admit(values)),
+    )?;
 
     let progress = Progress::new(
         u64::from(settings.generations).saturating_sub(state.history.len() as u64),
@@ -123,6 +127,12 @@ impl State {
             None => (0..settings.population).map(|_| breeding::random(genes, &mut rng)).collect(),
         };
         Self { base, pool, champion: None, generations_stuck: 0, games: 0, history: Vec::new() }
+    }
+
+    fn chromosomes(&self) -> impl Iterator<Item = &Chromosome> {
+        let champion = self.champion.iter().map(|champion| &champion.chromosome);
+        let past = self.history.iter().map(|generation| &generation.best);
+        self.pool.iter().chain([&self.base]).chain(champion).chain(past)
     }
 
     /// The champion, if it beats the base.

@@ -1,5 +1,7 @@
 //! Reading and writing whole files with care: bounded in size, and never left half written.
 
+mod format;
+
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -7,6 +9,7 @@ use std::io::{Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+pub use format::{Format, check_version, checked, read_versioned, with_checksum};
 
 /// The bytes of an ordinary file of at most `limit` bytes. A pipe or a device could block for ever.
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
@@ -35,40 +38,6 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
             Err(_) => rest.iter().map(|&byte| char::from(byte)).collect(),
         },
     }
-}
-
-/// Every format of ours carries a version, and a newer one is refused rather than misread.
-pub fn check_version(found: i64, known: i64) -> Result<()> {
-    ensure!(found == known, "it has version {found}, and this Farsight reads version {known}");
-    Ok(())
-}
-
-/// A TOML file of ours that has a `version`.
-pub fn read_versioned<T: serde::de::DeserializeOwned>(path: &Path, version: i64) -> Result<T> {
-    let parse = || {
-        let table: toml::Table =
-            toml::from_slice(&read(path, 1 << 30)?).context("it is corrupt")?;
-        check_version(
-            table.get("version").and_then(toml::Value::as_integer).context("it has no version")?,
-            version,
-        )?;
-        table.try_into().context("it is corrupt")
-    };
-    parse().with_context(|| format!("cannot read {}", path.display()))
-}
-
-/// These bytes and then their CRC-32.
-pub fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
-    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    bytes
-}
-
-/// The bytes before a checksum that matches them.
-pub fn checked(bytes: &[u8]) -> Result<&[u8]> {
-    let sound = bytes
-        .split_last_chunk()
-        .filter(|&(contents, sum)| crc32fast::hash(contents).to_le_bytes() == *sum);
-    Ok(sound.context("it is truncated or corrupt: the checksum is wrong")?.0)
 }
 
 pub fn create_folder(path: &Path) -> Result<()> {
@@ -112,7 +81,7 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     write_with(path, |file| Ok(file.write_all(bytes.as_ref())?))
 }
 
-/// Like [`write`], for contents too large to hold in memory.
+/// Like [`write()`], for contents too large to hold in memory.
 pub fn write_with(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
     let cannot_write = || format!("cannot write {}", path.display());
     // Renaming over a device such as /dev/stdout would replace the device.

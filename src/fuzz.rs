@@ -1,0 +1,198 @@
+//! Feeds any bytes to each parser, and puts to use whatever it accepts. Nothing may panic.
+//! `make fuzz` drives these targets with libFuzzer, and the tests with seeded mutations.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::book::{self, Book, Choice};
+use crate::chess::{CastlingMode, Game, Outcome, Position};
+use crate::eval::Evaluation;
+use crate::eval::nnue::{Network, Shape, network};
+use crate::eval::wdl::WinModel;
+use crate::human::{Human, Model, Persona, Rating};
+use crate::lab::games::opening::rng_for;
+use crate::lab::records::{self, Appender, Collection, Record, Teaching};
+use crate::lab::train::checkpoint::{self, Checkpoint};
+use crate::params::Params;
+use crate::pgn;
+use crate::score::Score;
+use crate::search::{Limits, Search};
+use crate::uci::guard::{self, Command};
+use crate::uci::{input, position};
+
+pub struct Target {
+    pub name: &'static str,
+    /// A sound input to start from.
+    pub seed: fn() -> Vec<u8>,
+    /// Takes the input and a scratch file, and returns whether the input was accepted.
+    pub feed: fn(&[u8], &Path) -> bool,
+}
+
+pub const TARGETS: [Target; 7] = [
+    Target { name: "uci", seed: || UCI.into(), feed: uci },
+    Target { name: "network", seed: network_seed, feed: network },
+    Target { name: "games", seed: games_seed, feed: games },
+    Target { name: "params", seed: params_seed, feed: params },
+    Target { name: "checkpoint", seed: || CHECKPOINT.into(), feed: checkpoint },
+    Target { name: "book", seed: book_seed, feed: book },
+    Target { name: "pgn", seed: || PGN.into(), feed: pgn },
+];
+
+const FEN: &str = "r3k2r/1P3ppp/2n5/3pP3/1b4q1/2N2Q2/P4PPP/R3K2R w KQkq d6 0 20";
+const UCI: &str = "debug on\nsetoption name Move Overhead value 30\n\
+    position startpos moves e2e4 0000 d2d4\n\
+    position fen r3k2r/1P6/2n5/3pP3/1b4q1/2N5/8/R3K2R w KQha d6 0 20 moves e5d6 e8g8 b7a8q\n\
+    go ponder wtime 10 btime -5 winc 1 movestogo 9 depth 3 mate 2 nodes 99 searchmoves e1g1\n";
+const PGN: &str = "[Event \"A \\\"B\\\"\"]\n[FEN \"r3k2r/1P6/8/3pP3/8/8/8/R3K2R w KQkq d6 0 20\"]\n\n\
+    { [%clk 0:01:00] } 20. exd6 $1 ( 20. O-O-O!? -- ; why\n) O-O 21. bxa8=Q 1-0\n\n1. e4 *\n";
+const CHECKPOINT: &str = "steps = 1\nepochs = [{ training = 0.1, held_out = 0.2 }]\n[recipe]\n\
+    width = 64\nbuckets = 1\nepochs = 2\nbatch = 8\nrate = 0.1\ndecay = 0.1\n\
+    result_weight = 0.1\nhindsight = 0.5\nseed = 1\n";
+
+fn put<'a>(bytes: &[u8], file: &'a Path) -> &'a Path {
+    fs::write(file, bytes).expect("the scratch file can be written");
+    file
+}
+
+fn busy_game() -> Game {
+    Game::new(Position::from_fen(FEN).expect("the FEN is valid"))
+}
+
+fn search(game: &Game, evaluation: Evaluation, params: Arc<Params>) {
+    let mut search = Search::new(evaluation, Arc::clone(&params), 1).expect("there is memory");
+    if let Some((mv, score)) =
+        search.analyse(game, &Limits { nodes: Some(300), ..Limits::default() }).best()
+    {
+        assert!(game.position().is_legal(mv));
+        let model = WinModel::at(game.position(), &params.wdl);
+        assert!(model.centipawns(score).abs() < Score::INFINITY.get());
+    }
+}
+
+fn uci(bytes: &[u8], _: &Path) -> bool {
+    let obey = |command| match command {
+        Ok(Command::Position(text)) => position::read(&text, CastlingMode::Standard)
+            .map(|game| search(&game, Evaluation::default(), Arc::default()))
+            .is_ok(),
+        other => other.is_ok(),
+    };
+    input::lines(bytes)
+        .map(|line| obey(line.and_then(|line| guard::parse(&line))))
+        .filter(|&obeyed| !obeyed)
+        .count()
+        == 0
+}
+
+/// A fuzzer cannot guess a checksum, so the binary formats get each input both as it is and sealed.
+fn network(bytes: &[u8], file: &Path) -> bool {
+    let _ = Network::load_or_embedded(Some(put(bytes, file)));
+    let network = Network::load_or_embedded(Some(put(&network::FORMAT.seal(bytes.to_vec()), file)));
+    network.map(|network| search(&busy_game(), Evaluation::Neural(network), Arc::default())).is_ok()
+}
+
+fn network_seed() -> Vec<u8> {
+    let rows = Shape::new(32, 1).expect("the shape is valid").rows();
+    [&[32, 0, 0, 0, 1, 0, 0, 0][..], &[9, 0].repeat(32 * rows), &[0; 4]].concat()
+}
+
+fn games(bytes: &[u8], file: &Path) -> bool {
+    let load = || Collection::load(&[file.to_owned()]);
+    for start in [Vec::new(), records::file::FORMAT.header()] {
+        put(&[&start, bytes].concat(), file);
+        let _ = (load(), Appender::open(file));
+    }
+    let games = Appender::open(put(&[], file))
+        .and_then(|mut games| games.append(bytes))
+        .and_then(|()| load());
+    let teaching = Teaching { result_weight: 0.5, hindsight: 0.5 };
+    let learn = |record: Record| {
+        record.for_each_lesson(teaching, |_, target| assert!((0.0..=1.0).contains(&target)))
+    };
+    games.map(|games| games.iter().for_each(learn)).is_ok()
+}
+
+fn games_seed() -> Vec<u8> {
+    let (mut game, mut plies) = (busy_game(), Vec::new());
+    while let Some(mv) = game.position().legal_moves().pop().filter(|_| plies.len() < 6) {
+        plies.push((mv, Score::from_eval(50)));
+        game.play(mv);
+    }
+    Record { start: busy_game().position().clone(), plies, outcome: Outcome::Draw }.encode()
+}
+
+fn params(bytes: &[u8], file: &Path) -> bool {
+    let play = |params: Arc<Params>| {
+        search(&busy_game(), Evaluation::Classical, Arc::clone(&params));
+        let mut human = Human::new(Model::embedded(), &Evaluation::Classical, params);
+        assert!(human.play(&busy_game(), Persona::new(Rating::new(400), 1)).is_some());
+    };
+    Params::load(put(bytes, file)).map(Arc::new).map(play).is_ok()
+}
+
+fn params_seed() -> Vec<u8> {
+    Params::default()
+        .to_toml(|spec| !spec.name.starts_with("square") && !spec.name.ends_with("_eg"))
+        .into()
+}
+
+/// The input is a header, and weights to suit the seed's follow it.
+fn checkpoint(bytes: &[u8], file: &Path) -> bool {
+    let _ = Checkpoint::load(put(bytes, file));
+    let _ = Checkpoint::load(put(&checkpoint::FORMAT.seal(bytes.to_vec()), file));
+    let weights = vec![0; 3 * 4 * 64 * 978];
+    let body = [&(bytes.len() as u32).to_le_bytes(), bytes, &weights].concat();
+    Checkpoint::load(put(&checkpoint::FORMAT.seal(body), file)).is_ok()
+}
+
+fn book(bytes: &[u8], file: &Path) -> bool {
+    let (game, Ok(book)) = (busy_game(), Book::open(put(bytes, file))) else { return false };
+    for choice in [Choice::Best, Choice::Weighted] {
+        let chosen = book.choose(game.position(), choice, &mut rng_for(0, 0));
+        assert!(
+            chosen.expect("the file can be read").is_none_or(|mv| game.position().is_legal(mv))
+        );
+    }
+    true
+}
+
+fn book_seed() -> Vec<u8> {
+    let (game, key) = (busy_game(), book::key(busy_game().position()));
+    let entry = |mv| book::Entry { key, mv: book::encode(mv), weight: 7 }.to_bytes();
+    game.position().legal_moves().into_iter().flat_map(entry).collect()
+}
+
+fn pgn(bytes: &[u8], file: &Path) -> bool {
+    let (mut reader, mut all_read) =
+        (pgn::Reader::open(put(bytes, file)).expect("the file is there"), true);
+    while let Ok(Some(text)) = reader.next_game() {
+        all_read &= text.parse().is_ok_and(|game| !game.to_string().is_empty());
+    }
+    all_read
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+
+    #[test]
+    fn each_seed_is_accepted_and_its_mutations_do_no_harm() {
+        for Target { name, seed, feed } in TARGETS {
+            let (file, mut rng) = (tempfile::NamedTempFile::new().unwrap(), rng_for(1, 0));
+            assert!(feed(&seed(), file.path()), "{name}");
+            let refused = (0..60).filter(|round| {
+                let mut bytes = seed();
+                let at = rng.random_range(0..bytes.len());
+                if round % 4 == 0 {
+                    bytes.truncate(at)
+                } else {
+                    bytes[at] = rng.random()
+                }
+                !feed(&bytes, file.path())
+            });
+            assert!(refused.count() > 0, "{name}");
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Another engine, spoken to in UCI. It may judge a measurement or stand beside Farsight in one,
+//! but nothing is ever fitted to what it says.
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use crossbeam_channel::Receiver;
+
+use crate::chess::{CastlingMode, Move, Position};
+
+/// An engine that is silent for this long has hung, or is no engine.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+pub struct Peer {
+    program: PathBuf,
+    child: Child,
+    input: ChildStdin,
+    output: Receiver<String>,
+    /// The ratings that its `UCI_Elo` takes, if it has one.
+    ratings: Option<(i32, i32)>,
+}
+
+/// What a search said: its move, and the latest centipawns for each first move of a line.
+pub struct Answer {
+    pub best: Move,
+    pub scores: Vec<(Move, i32)>,
+}
+
+impl Peer {
+    pub fn start(program: &Path) -> Result<Self> {
+        let started = Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+        let mut child = started.with_context(|| format!("cannot start {}", program.display()))?;
+        let (input, lines) =
+            child.stdin.take().zip(child.stdout.take()).context("it has no pipes")?;
+        let (sender, output) = crossbeam_channel::bounded(1024);
+        thread::spawn(move || {
+            BufReader::new(lines)
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(line))
+        });
+        let mut peer = Self { program: program.to_owned(), child, input, output, ratings: None };
+        let greeting = peer.ask("uci", "uciok")?;
+        let elo = greeting.iter().find(|line| line.starts_with("option name UCI_Elo "));
+        peer.ratings =
+            elo.and_then(|line| number_after(line, "min").zip(number_after(line, "max")));
+        peer.ask("setoption name Hash value 1\nisready", "readyok")?;
+        Ok(peer)
+    }
+
+    /// Limits its strength to the nearest rating that it has.
+    pub fn set_rating(&mut self, elo: i32) -> Result<()> {
+        let (least, most) =
+            self.ratings.with_context(|| format!("{} has no UCI_Elo", self.program.display()))?;
+        let elo = elo.max(least).min(most);
+        self.ask(&format!("setoption name UCI_LimitStrength value true\nsetoption name UCI_Elo value {elo}\nisready"), "readyok").map(drop)
+    }
+
+    /// Searches the given moves with a line for each, or all moves if none is given.
+    pub fn search(&mut self, position: &Position, depth: u8, moves: &[Move]) -> Result<Answer> {
+        let only: String =
+            moves.iter().map(|mv| format!(" {}", mv.uci(CastlingMode::Standard))).collect();
+        let (lines, keyword) =
+            (moves.len().max(1), if moves.is_empty() { "" } else { " searchmoves" });
+        let commands = format!(
+            "setoption name MultiPV value {lines}\nposition fen {}\ngo depth {depth}{keyword}{only}",
+            position.fen()
+        );
+        let said = self.ask(&commands, "bestmove")?;
+        let mv = |line, key| position.parse_uci(word_after(line, key)?, CastlingMode::Standard);
+        let mate = |line| number_after(line, "mate").map(|moves| moves.signum() * 10_000);
+        let scores = said
+            .iter()
+            .rev()
+            .filter_map(|line| mv(line, "pv").zip(number_after(line, "cp").or(mate(line))));
+        let best = said.last().and_then(|line| mv(line, "bestmove"));
+        let best = best.with_context(|| {
+            format!("{} gave no legal move in {}", self.program.display(), position.fen())
+        })?;
+        Ok(Answer { best, scores: scores.collect() })
+    }
+
+    /// The lines that it answers, up to the first that begins with `last`.
+    fn ask(&mut self, commands: &str, last: &str) -> Result<Vec<String>> {
+        let silent = || format!("{} did not answer with {last}", self.program.display());
+        self.input.write_all(format!("{commands}\n").as_bytes()).with_context(silent)?;
+        let mut lines: Vec<String> = Vec::new();
+        while !lines.last().is_some_and(|line| line.starts_with(last)) {
+            lines.push(self.output.recv_timeout(PATIENCE).ok().with_context(silent)?);
+        }
+        Ok(lines)
+    }
+}
+
+impl Drop for Peer {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+fn word_after<'a>(line: &'a str, key: &str) -> Option<&'a str> {
+    line.split_whitespace().skip_while(|&word| word != key).nth(1)
+}
+
+fn number_after(line: &str, key: &str) -> Option<i32> {
+    word_after(line, key)?.parse().ok()
+}

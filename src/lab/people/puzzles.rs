@@ -1,0 +1,106 @@
+//! `farsight-lab test-puzzles`: how many rated puzzles the human opponent solves at each rating.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Subject, percent, rows};
+use crate::chess::{Ending, Game, Move, Position};
+use crate::human::{Human, Persona, Rating};
+use crate::progress::{Progress, Threads, say};
+use crate::{files, parallel};
+
+const PLAYERS: [i32; 7] = [400, 800, 1200, 1600, 2000, 2400, 2800];
+/// The lowest rating of each class of puzzles.
+const CLASSES: [i32; 5] = [0, 1000, 1400, 1800, 2200];
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Puzzles as Lichess publishes them: comma-separated, with the columns fen, moves and rating
+    #[arg(value_name = "CSV")]
+    puzzles: PathBuf,
+    /// Puzzles of each class
+    #[arg(long, default_value_t = 300)]
+    count: usize,
+    #[command(flatten)]
+    subject: Subject,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+struct Puzzle {
+    start: Position,
+    /// The opponent's move, the solver's, and so on.
+    moves: Vec<Move>,
+    class: usize,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let read = || parse(&files::decode(&files::read(&args.puzzles, rows::MAX_FILE_BYTES)?));
+    let mut puzzles =
+        read().with_context(|| format!("cannot read the puzzles in {}", args.puzzles.display()))?;
+    let mut counts = CLASSES.map(|_| 0);
+    puzzles.retain(|puzzle| {
+        counts[puzzle.class] += 1;
+        counts[puzzle.class] <= args.count
+    });
+
+    let (new_human, mut results) = (args.subject.load()?, CLASSES.map(|_| Vec::new()));
+    let progress = Progress::new(puzzles.len() as u64, "puzzles");
+    let attempt = |human: &mut Human, seed: u64| {
+        let puzzle = &puzzles[seed as usize];
+        Ok((
+            puzzle.class,
+            PLAYERS.map(|elo| solves(human, Persona::new(Rating::new(elo), seed), puzzle)),
+        ))
+    };
+    parallel::in_order(
+        0..puzzles.len() as u64,
+        args.threads.count(),
+        || Ok(new_human()),
+        attempt,
+        |(class, solved)| {
+            results[class].push(solved);
+            progress.advance(1, String::new);
+            Ok(true)
+        },
+    )?;
+    progress.finish();
+
+    say!("Percent solved, by the player's rating.");
+    say!("puzzles from  count{}", PLAYERS.map(|elo| format!("{elo:>6}")).concat());
+    for (lowest, results) in CLASSES.iter().zip(&results) {
+        let share = |player| {
+            format!("{:>6.0}", percent(results.iter().map(|solved: &[bool; _]| solved[player])))
+        };
+        say!(
+            "{lowest:>12}{:>7}{}",
+            results.len(),
+            (0..PLAYERS.len()).map(share).collect::<String>()
+        );
+    }
+    Ok(())
+}
+
+fn parse(text: &str) -> Result<Vec<Puzzle>> {
+    rows::read(text, ',', ["fen", "moves", "rating"], |[fen, moves, rating]| {
+        let (start, rating) = (Position::from_fen(fen)?, rows::rating(rating)?);
+        let moves = rows::moves(start.clone(), moves)?;
+        ensure!(moves.len() >= 2, "it has no solution after the opponent's move");
+        Ok(Puzzle { start, moves, class: CLASSES[1..].partition_point(|&lowest| lowest <= rating) })
+    })
+}
+
+/// Every move must be the solution's, unless it mates.
+fn solves(human: &mut Human, persona: Persona, puzzle: &Puzzle) -> bool {
+    let mut game = Game::new(puzzle.start.clone());
+    for &[theirs, wanted] in puzzle.moves.as_chunks().0 {
+        game.play(theirs);
+        let Some(mv) = human.play(&game, persona) else { return false };
+        game.play(mv);
+        if mv != wanted {
+            return matches!(game.ending(), Some(Ending::Checkmate { .. }));
+        }
+    }
+    true
+}

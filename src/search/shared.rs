@@ -1,0 +1,46 @@
+//! What the threads of one search have in common.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use super::table::TableView;
+use super::{Analysis, Limits, Signal};
+use crate::chess::{Game, Move};
+use crate::params::Params;
+use crate::tablebase::{Probing, RootVerdicts};
+
+/// What the threads of a search write to, besides the table.
+#[derive(Default)]
+pub struct Totals {
+    /// Threads add their nodes in batches, so they seldom contend for this.
+    pub nodes: AtomicU64,
+    pub tablebase_hits: AtomicU64,
+    pub finished: AtomicBool,
+}
+
+/// What all threads of a search are given.
+#[derive(Clone, Copy)]
+pub struct Shared<'a> {
+    pub game: &'a Game,
+    pub moves: &'a [Move],
+    pub verdicts: &'a RootVerdicts,
+    pub probing: Option<&'a Probing>,
+    pub limits: &'a Limits,
+    pub signal: &'a Signal,
+    pub table: TableView<'a>,
+    pub params: &'a Params,
+    pub totals: &'a Totals,
+}
+
+impl Shared<'_> {
+    /// Adds what all threads have counted, and puts the tablebases' word before any estimate.
+    pub fn present(&self, mut analysis: Analysis) -> Analysis {
+        for line in analysis.lines.iter_mut().filter(|line| line.score.mate_in().is_none()) {
+            line.score = self.verdicts.score(line.moves[0]).unwrap_or(line.score);
+        }
+        analysis.tablebase_hits = self.totals.tablebase_hits.load(Relaxed);
+        analysis.nodes = self.totals.nodes.load(Relaxed);
+        analysis.elapsed = self.signal.elapsed();
+        analysis.table_per_mille = self.table.per_mille_used();
+        analysis
+    }
+}
