@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use shakmaty::Color;
+use shakmaty::{Color, Square};
 
 use super::{KeyHistory, Move, Position};
 
@@ -32,6 +32,11 @@ pub struct Recent {
 }
 
 impl Recent {
+    /// The square on which the last move captured.
+    pub fn taken_on(self) -> Option<Square> {
+        self.last.filter(|_| self.captured).map(Move::to)
+    }
+
     /// The same once this move, or a pass, is played in `position`.
     pub fn after(self, position: &Position, mv: Option<Move>) -> Self {
         Self {

@@ -45,6 +45,12 @@ pub struct Sighting<'a> {
 }
 
 impl Sighting<'_> {
+    /// Whether it takes back, or takes a queen, on the board as it stands.
+    fn is_glaring(&self) -> bool {
+        let takes_back = self.recent.taken_on() == Some(self.mv.to());
+        self.ply == 0 && (takes_back || self.position.victim(self.mv) == Some(Role::Queen))
+    }
+
     /// None for a move that is not forcing, and for an answer to a check: those are always seen.
     pub fn signs(&self, rating: Rating) -> Option<Signs> {
         let Self { root, position, recent, ply, mv } = *self;
@@ -115,11 +121,9 @@ impl Attention<'_> {
     /// If the move is missed, how likely that was.
     pub fn miss(&self, sighting: Sighting) -> Option<f32> {
         let (luck, signs) = (self.luck?, sighting.signs(self.rating)?);
-        let Sighting { position, ply, mv, .. } = sighting;
-        let takes_queen = f32::from(ply == 0 && position.victim(mv) == Some(Role::Queen));
-        let log_odds = dot(self.weights, &signs)
-            + self.temper.alertness
-            + takes_queen * self.temper.queen_alertness;
+        let Sighting { position, mv, .. } = sighting;
+        let glare = if sighting.is_glaring() { self.temper.glare } else { 0.0 };
+        let log_odds = dot(self.weights, &signs) + self.temper.alertness + glare;
         let strike = position.mover(mv).on(mv.to()).index() as u64;
         let lot = ((scramble(luck ^ strike) >> 41) as f32 + 0.5) / (1 << 23) as f32;
         (log_odds < self.chance * (lot / (1.0 - lot)).ln()).then(|| logistic(-log_odds))

@@ -12,9 +12,9 @@ pub struct Temper {
     pub effort: u64,
     /// How natural a move must look to be weighed at all.
     pub least_probability: f32,
-    /// What is added to the log-odds of noticing a move, and what more for a queen that hangs.
+    /// What is added to the log-odds of noticing a move, and what more for a glaring one.
     pub alertness: f32,
-    pub queen_alertness: f32,
+    pub glare: f32,
     /// How freely it chooses; 1 is as fitted.
     pub temperature: f32,
     /// The loss that it will see and still accept, and the log-odds against each unit beyond.
@@ -69,7 +69,7 @@ impl Temper {
             least_probability: p.candidate_per_myriad as f32 / 10_000.0
                 * (p.candidate_effort as f32 / effort).min(1.0),
             alertness: alertness / 100.0,
-            queen_alertness: p.queen_alertness as f32 / 100.0,
+            glare: p.glare as f32 / 100.0,
             temperature: temperature / 100.0,
             tolerated_loss: tolerance as i32,
             aversion: conviction * aversion / 10_000.0,

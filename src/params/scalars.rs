@@ -209,8 +209,8 @@ scalars! {
         /// The loss that it sees and still accepts, at each rating.
         tolerance_400 = 250 in 0..=500;
         tolerance_1000 = 250 in 0..=500;
-        tolerance_1600 = 160 in 0..=500;
-        tolerance_2200 = 85 in 0..=500;
+        tolerance_1600 = 170 in 0..=500;
+        tolerance_2200 = 95 in 0..=500;
         tolerance_2800 = 0 in 0..=500;
         /// How much each pawn beyond that counts against a move, in hundredths of log-odds.
         aversion_400 = 250 in 0..=2000;
@@ -219,21 +219,21 @@ scalars! {
         aversion_2200 = 280 in 0..=2000;
         aversion_2800 = 900 in 0..=2000;
         /// How far a move loses its bad look to a player who has missed its refutation.
-        credulity_percent = 100 in 0..=300;
+        credulity_percent = 125 in 0..=300;
         /// How freely it chooses at each rating, in percent of what the fit says.
-        temperature_400 = 112 in 10..=300;
-        temperature_1000 = 112 in 10..=300;
-        temperature_1600 = 98 in 10..=300;
-        temperature_2200 = 82 in 10..=300;
+        temperature_400 = 110 in 10..=300;
+        temperature_1000 = 110 in 10..=300;
+        temperature_1600 = 96 in 10..=300;
+        temperature_2200 = 76 in 10..=300;
         temperature_2800 = 55 in 10..=300;
         /// What is added to the fitted log-odds of noticing a move at each rating, in hundredths.
-        alertness_400 = 20 in -500..=1000;
-        alertness_1000 = -40 in -500..=1000;
-        alertness_1600 = 0 in -500..=1000;
-        alertness_2200 = 140 in -500..=1000;
-        alertness_2800 = 500 in -500..=1000;
-        /// And what more for a queen that can be taken at once.
-        queen_alertness = 200 in 0..=1000;
+        alertness_400 = 10 in -500..=1000;
+        alertness_1000 = -45 in -500..=1000;
+        alertness_1600 = -35 in -500..=1000;
+        alertness_2200 = 90 in -500..=1000;
+        alertness_2800 = 700 in -500..=1000;
+        /// And what more for a recapture, or a queen that can be taken at once.
+        glare = 250 in 0..=1000;
         /// Below this rating some moves are random: all of them, at the span below it.
         aimless_below = 900 in 400..=1000;
         aimless_span = 9000 in 600..=30000;

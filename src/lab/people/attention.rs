@@ -30,7 +30,7 @@ struct Combination {
 pub fn fit(table: &Table, positions: usize, threads: usize) -> Result<Signs> {
     let bands = table.examine(
         false,
-        positions,
+        [positions; _],
         threads,
         || Player::default().search(PROOF_NODES),
         |search, moment| Ok(sift(search, moment)),

@@ -32,8 +32,11 @@ pub fn fit(table: &Table, model: Arc<Model>, positions: usize, threads: usize) -
         let chosen = weighed.iter().position(|option| option.line[0] == played);
         Ok(chosen.map(|chosen| Choice { chosen, options: motives(&weighed, rating) }))
     };
-    let choices: Vec<_> =
-        table.examine(false, positions, threads, human, observe)?.into_iter().flatten().collect();
+    let choices: Vec<_> = table
+        .examine(false, [positions; _], threads, human, observe)?
+        .into_iter()
+        .flatten()
+        .collect();
     say!("Choice: {} moves that the player had weighed too", choices.len());
     Ok(super::most_likely(&choices, [1.0; _], add_slope))
 }

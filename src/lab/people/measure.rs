@@ -22,9 +22,9 @@ pub struct Args {
     /// Rated games, as for fit-human
     #[arg(value_name = "TSV")]
     games: PathBuf,
-    /// Positions from each rating band
-    #[arg(long, default_value_t = 2000)]
-    positions: usize,
+    /// Positions from each rating band, separated by commas; the last number serves the rest
+    #[arg(long, value_delimiter = ',', default_value = "2000")]
+    positions: Vec<usize>,
     /// The depth of the searches that judge the moves, and of the rival's
     #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..=30))]
     depth: u8,
@@ -70,8 +70,8 @@ pub fn run(args: &Args) -> Result<()> {
         Ok(Bench { human: new_human(), referee: Referee::new(args.referee.as_deref())?, rival })
     };
     let examine = |bench: &mut Bench, moment| bench.examine(&moment, args.depth).map(Some);
-    let bands =
-        table.examine(!args.fitted, args.positions, args.threads.count(), new_bench, examine)?;
+    let counts = std::array::from_fn(|band| args.positions[band.min(args.positions.len() - 1)]);
+    let bands = table.examine(!args.fitted, counts, args.threads.count(), new_bench, examine)?;
 
     say!("band        player     match  mean loss  blunders  recaptures  (in percent)");
     for ((_, band), findings) in BANDS.iter().zip(&bands) {
@@ -116,7 +116,7 @@ impl Bench {
             moves.push(rival.search(position, depth, &[])?.best);
         }
         let losses = self.referee.losses(game, &moves, depth)?;
-        let taken_on = game.recent().last.filter(|_| game.recent().captured).map(Move::to);
+        let taken_on = game.recent().taken_on();
         let judge = |(mv, loss): (Move, f32)| Judged {
             matches: mv == *played,
             loss,

@@ -94,7 +94,7 @@ pub fn train(table: &Table, epochs: u32, threads: usize) -> Result<Vec<Vector>> 
         Ok(chance.map(|chance| (moves[0].0 == played, -chance.ln())))
     };
     for ((_, band), guesses) in
-        BANDS.iter().zip(table.examine(true, 20_000, threads, || Ok(()), guess)?)
+        BANDS.iter().zip(table.examine(true, [20_000; _], threads, || Ok(()), guess)?)
     {
         let (right, surprise): (Vec<_>, Vec<_>) = guesses.into_iter().unzip();
         say!("  {:.1}%, log loss {:.3}  {band}", percent(right), percent(surprise) / 100.0);

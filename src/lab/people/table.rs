@@ -77,12 +77,12 @@ impl Table {
             .map(|(_, game)| game)
     }
 
-    /// Examines up to `count` moments from each band, so that the rare bands count as much as the
-    /// common ones. The findings come by band.
+    /// Examines up to so many moments from each band, so that the rare bands can count as much as
+    /// the common ones. The findings come by band.
     pub fn examine<State, T: Send>(
         &self,
         held_out: bool,
-        count: usize,
+        counts: [usize; BANDS.len()],
         threads: usize,
         new_state: impl Fn() -> Result<State> + Sync,
         examine: impl Fn(&mut State, Moment) -> Result<Option<T>> + Sync,
@@ -98,7 +98,7 @@ impl Table {
         let mut chosen = Vec::new();
         for (band, places) in bands.iter_mut().enumerate() {
             places.shuffle(&mut rng_for(0, band as u64));
-            chosen.extend(places.iter().take(count).map(|&(game, ply)| (band, game, ply)));
+            chosen.extend(places.iter().take(counts[band]).map(|&(game, ply)| (band, game, ply)));
         }
 
         let (mut findings, progress) =
