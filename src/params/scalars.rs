@@ -44,24 +44,24 @@ scalars! {
 
         /// The first iteration that starts with a narrow window, and that window's half-width.
         aspiration_depth = 4 in 2..=8;
-        aspiration_margin = 14 in 4..=60;
+        aspiration_margin = 12 in 4..=60;
 
         /// Lead over beta, per ply of depth, at which a node is not worth searching.
-        reverse_futility_margin = 60 in 20..=200;
+        reverse_futility_margin = 67 in 20..=200;
         reverse_futility_depth = 9 in 0..=14;
         /// The lead needed grows by this many sixteenths of the evaluation's correction.
-        reverse_futility_doubt = 10 in 0..=48;
+        reverse_futility_doubt = 7 in 0..=48;
         /// Deficit to alpha, per ply of depth, at which only captures are tried.
-        razor_margin = 230 in 80..=600;
+        razor_margin = 262 in 80..=600;
         razor_depth = 4 in 0..=8;
         /// The size of alpha beyond which that is not done.
         razor_limit = 1500 in 500..=20000;
 
         null_move_depth = 3 in 1..=8;
         /// The reduction after a pass: a base, a share of the depth, and a ply for each lead.
-        null_move_reduction = 4000 in 2000..=6500;
+        null_move_reduction = 3605 in 2000..=6500;
         null_move_reduction_per_ply = 290 in 100..=550;
-        null_move_lead = 170 in 60..=500;
+        null_move_lead = 203 in 60..=500;
         /// From this depth on, a cutoff by passing is checked by a real search.
         null_move_verify_depth = 15 in 6..=40;
 
@@ -73,19 +73,19 @@ scalars! {
         unknown_node_depth = 4 in 2..=128;
 
         /// Quiet moves tried at depth 0; the square of the depth is added.
-        late_move_count = 3 in 1..=12;
+        late_move_count = 5 in 1..=12;
         /// What a quiet move can hope to gain: a base and a share for each ply.
-        futility_margin = 90 in 20..=300;
-        futility_margin_per_ply = 80 in 20..=200;
+        futility_margin = 87 in 20..=300;
+        futility_margin_per_ply = 88 in 20..=200;
         futility_depth = 8 in 0..=14;
         /// Bad history, per ply of depth, that rules a quiet move out.
-        history_prune_margin = 2200 in 500..=8000;
+        history_prune_margin = 2909 in 500..=8000;
         history_prune_depth = 4 in 0..=8;
         /// Material that a quiet move may lose, per squared ply, and a noisy one, per ply.
-        quiet_loss_margin = 24 in 5..=100;
-        noisy_loss_margin = 90 in 30..=200;
+        quiet_loss_margin = 25 in 5..=100;
+        noisy_loss_margin = 97 in 30..=200;
         /// What a losing capture can hope to gain beyond its victim, for each ply.
-        sacrifice_margin_per_ply = 100 in 20..=300;
+        sacrifice_margin_per_ply = 99 in 20..=300;
 
         singular_depth = 6 in 4..=128;
         /// How far the other moves must fall short, in sixteenths for each ply of depth.
@@ -96,56 +96,56 @@ scalars! {
         narrow_replies = 1 in 0..=3;
 
         /// A late move's reduction: a base, plus a share of ln(depth) ln(move number).
-        reduction_base = 850 in 0..=2000;
+        reduction_base = 731 in 0..=2000;
         reduction_growth = 440 in 200..=800;
-        reduction_off_pv = 900 in 0..=2048;
-        reduction_cut_node = 1400 in 0..=3072;
-        reduction_not_improving = 600 in 0..=2048;
+        reduction_off_pv = 807 in 0..=2048;
+        reduction_cut_node = 1230 in 0..=3072;
+        reduction_not_improving = 533 in 0..=2048;
         reduction_noisy_table_move = 700 in 0..=2048;
         reduction_easy_refutations = 700 in 0..=2048;
         /// Reductions are smaller by this much for each kind of forcing move.
-        reduction_relief_noisy = 1100 in 0..=3072;
-        reduction_relief_check = 900 in 0..=2048;
+        reduction_relief_noisy = 1231 in 0..=3072;
+        reduction_relief_check = 875 in 0..=2048;
         reduction_relief_advanced_pawn = 900 in 0..=2048;
         /// And by this much for each unit of the evaluation's correction.
         reduction_relief_doubt = 8 in 0..=40;
         /// The history that is worth one ply of reduction.
-        reduction_history = 6000 in 2000..=20000;
+        reduction_history = 4605 in 2000..=20000;
         /// How far a reduced move must beat the best one to be searched again a ply deeper.
         deeper_margin = 45 in 10..=200;
         /// A move reduced by this many plies gets one back if it gains in evaluation. A reduced
         /// move that loses this much is reduced further.
         hindsight_reduction = 3 in 1..=8;
-        hindsight_loss = 70 in 0..=300;
+        hindsight_loss = 87 in 0..=300;
 
         /// History gained by a move that refutes, and lost by those tried before it.
-        history_bonus_per_ply = 150 in 40..=400;
-        history_malus_per_ply = 150 in 40..=400;
+        history_bonus_per_ply = 157 in 40..=400;
+        history_malus_per_ply = 200 in 40..=400;
         /// History gained by a move for which the expected refutation is not found.
-        history_surprise_per_ply = 100 in 0..=400;
+        history_surprise_per_ply = 146 in 0..=400;
         history_step_limit = 1400 in 400..=4000;
         /// History gained for each unit that a quiet move gains in evaluation, and the most.
-        swing_weight = 4 in 0..=16;
-        swing_limit = 200 in 0..=800;
+        swing_weight = 5 in 0..=16;
+        swing_limit = 263 in 0..=800;
         /// What counts like history in ordering quiet moves: leaving a cheaper piece's attack,
         /// a safe check, and having refuted a sibling.
-        escape_bonus = 6000 in 0..=20000;
+        escape_bonus = 5090 in 0..=20000;
         check_bonus = 5000 in 0..=20000;
-        killer_bonus = 12000 in 0..=30000;
+        killer_bonus = 9804 in 0..=30000;
         /// How much a victim's value counts, against history, in ordering captures.
         victim_weight = 12 in 2..=24;
         /// The history that lets a capture lose one unit of material and still be tried early.
         capture_history_per_loss = 48 in 10..=200;
 
         /// How much of each learned error is added to the evaluation, in 256ths.
-        correction_pawns = 150 in 0..=400;
-        correction_officers = 120 in 0..=400;
-        correction_moves = 120 in 0..=400;
+        correction_pawns = 101 in 0..=400;
+        correction_officers = 130 in 0..=400;
+        correction_moves = 133 in 0..=400;
         /// The evaluation fades as if it would reach zero at this halfmove clock.
         fifty_move_fade = 220 in 110..=1000;
 
         /// What a capture past the horizon can hope to gain beyond its victim.
-        quiescence_margin = 130 in 30..=400;
+        quiescence_margin = 121 in 30..=400;
         /// Captures tried at one node past the horizon, recaptures aside.
         quiescence_moves = 2 in 1..=16;
         /// Plies past the horizon after which only recaptures are tried.
