@@ -19,7 +19,7 @@ const LOCKED: &str = "material_pawn_";
 #[derive(Clone, Debug)]
 pub enum Gene {
     Param(&'static Spec),
-    /// A piece's value in hundredths of a pawn, which sets its middlegame and endgame weights.
+    /// A piece's value in hundredths of a pawn, which scales its middlegame and endgame weights.
     Piece(usize),
 }
 
@@ -128,9 +128,12 @@ impl Genes {
             match *gene {
                 Gene::Param(spec) => spec.set(&mut params, value),
                 Gene::Piece(index) => {
-                    let Tapered { mg, eg } = pawn * gene.clamp(value);
-                    params.weights[term::MATERIAL.at(index + 1)] =
-                        Tapered { mg: mg / 100, eg: eg / 100 };
+                    let weight = &mut params.weights[term::MATERIAL.at(index + 1)];
+                    let (old_mg, old_eg) = (weight.mg.max(1), weight.eg.max(1));
+                    let total = (pawn.mg + pawn.eg) * gene.clamp(value) / 100;
+                    let mg =
+                        (i64::from(total) * i64::from(old_mg) / i64::from(old_mg + old_eg)) as i32;
+                    *weight = Tapered { mg, eg: total - mg };
                 }
             }
         }
@@ -174,6 +177,13 @@ mod tests {
         let params = genes.express(&[700, 99], &Params::default());
         assert_eq!(genes.read(&params), [700, 99]);
         assert!(genes.need_classical() && !Genes::parse("search").unwrap().need_classical());
+    }
+
+    #[test]
+    fn the_defaults_own_chromosome_leaves_them_as_they_are() {
+        let (genes, defaults) = (Genes::parse("material").unwrap(), Params::default());
+        let again = genes.express(&genes.read(&defaults), &defaults);
+        assert!(Spec::all().iter().all(|spec| (spec.get(&again) - spec.get(&defaults)).abs() <= 2));
     }
 
     #[test]

@@ -16,7 +16,8 @@ pub fn random(genes: &Genes, rng: &mut ChaCha8Rng) -> Chromosome {
 }
 
 /// `centre` itself, and random chromosomes at several distances from it, since nobody knows how
-/// far off it still is.
+/// far off it still is. Every other one is also scaled as a whole: genes that share a unit are often
+/// right in proportion and wrong in size, which no change to one of them would mend.
 pub fn scatter(
     genes: &Genes,
     centre: &Chromosome,
@@ -24,9 +25,11 @@ pub fn scatter(
     rng: &mut ChaCha8Rng,
 ) -> Vec<Chromosome> {
     let stray = |number: u32| {
+        let stretch = (100.0 * settings.spread) as i32 * (number % 2) as i32;
+        let percent = 100 + rng.random_range(-stretch..=stretch);
         let values = genes.iter().zip(centre).map(|(gene, value)| {
             let reach = ((gene.span() as f32 * settings.spread) as i32 >> (number % 4)).max(1);
-            gene.clamp(value + rng.random_range(-reach..=reach))
+            gene.clamp(value * percent / 100 + rng.random_range(-reach..=reach))
         });
         values.collect()
     };
