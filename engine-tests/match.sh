@@ -45,7 +45,7 @@ play() {
     own=(-autosaveinterval 0 -config outname=/dev/null -pgnout "file=$scratch/games.pgn")
   else
     own=(-pgnout "$scratch/games.pgn")
-    [[ $limit == tc=* ]] || limit+=(tc=inf)
+    [[ ${limit[0]} == tc=* ]] || limit+=(tc=inf)
   fi
   "$manager" "${engines[@]}" -each proto=uci "${limit[@]}" "${own[@]}" "$@" \
     -openings "file=${OPENINGS:-$here/../openings/$suite.epd}" format=epd order=random \

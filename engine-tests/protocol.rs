@@ -145,6 +145,19 @@ fn a_bad_file_or_value_leaves_the_old_one_in_use() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_cap_on_memory_gives_notices_and_still_a_move() {
+    let script = format!("-c ulimit~-v~600000;exec~\"$0\" {}", ENGINE.replace(' ', "~"));
+    let commands =
+        "setoption name Hash value 4096\nsetoption name Threads value 1024\ngo depth 3\n";
+    let output = run_with_input("sh", Path::new("."), &script, commands).stdout;
+    let output = String::from_utf8(output).unwrap();
+    for expected in ["cannot allocate a Hash", "no memory for 1024 Threads", "bestmove"] {
+        assert!(output.contains(expected), "{output}");
+    }
+}
+
+#[test]
 fn the_book_is_played_but_not_in_analysis() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(

@@ -92,7 +92,7 @@ impl Reader {
             ensure!(
                 game_bytes + bytes.len() < MAX_GAME_BYTES,
                 "the game at line {} is over the limit of {} MiB",
-                self.lines_read,
+                self.lines_read + 1,
                 MAX_GAME_BYTES >> 20
             );
         };

@@ -24,7 +24,7 @@ pub struct Worker {
 impl Worker {
     pub fn new(evaluation: &Evaluation, params: &Arc<Params>) -> io::Result<Self> {
         // An allocation that fails ends the process, so the room is tried out first.
-        let _room = MmapMut::map_anon(HEADROOM_BYTES)?;
+        drop(MmapMut::map_anon(HEADROOM_BYTES)?);
         Ok(Self {
             history: bytemuck::zeroed_box(),
             corrections: bytemuck::zeroed_box(),

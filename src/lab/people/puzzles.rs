@@ -39,6 +39,7 @@ pub fn run(args: &Args) -> Result<()> {
     let read = || parse(&files::decode(&files::read(&args.puzzles, rows::MAX_FILE_BYTES)?));
     let mut puzzles =
         read().with_context(|| format!("cannot read the puzzles in {}", args.puzzles.display()))?;
+    ensure!(!puzzles.is_empty(), "{} holds no puzzles", args.puzzles.display());
     let mut counts = CLASSES.map(|_| 0);
     puzzles.retain(|puzzle| {
         counts[puzzle.class] += 1;
@@ -83,7 +84,7 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn parse(text: &str) -> Result<Vec<Puzzle>> {
-    rows::read(text, ',', ["fen", "moves", "rating"], |[fen, moves, rating]| {
+    rows::read(text, ["fen", "moves", "rating"], |[fen, moves, rating]| {
         let (start, rating) = (Position::from_fen(fen)?, rows::rating(rating)?);
         let moves = rows::moves(start.clone(), moves)?;
         ensure!(moves.len() >= 2, "it has no solution after the opponent's move");

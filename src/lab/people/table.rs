@@ -57,7 +57,7 @@ impl Table {
 
     fn parse(text: &str) -> Result<Self> {
         let columns = ["white_elo", "black_elo", "moves", "clocks?"];
-        let games = rows::read(text, '\t', columns, |[white, black, moves, clocks]| {
+        let games = rows::read(text, columns, |[white, black, moves, clocks]| {
             let clocks = clocks.split_whitespace().map(str::parse).collect::<Result<_, _>>();
             Ok(RatedGame {
                 ratings: [Rating::new(rows::rating(white)?), Rating::new(rows::rating(black)?)],
