@@ -197,7 +197,7 @@ scalars! {
         effort_1000 = 740 in 300..=1600;
         effort_1600 = 920 in 300..=1600;
         effort_2200 = 1150 in 300..=1600;
-        effort_2800 = 1300 in 300..=1600;
+        effort_2800 = 1400 in 300..=1600;
         /// The least probability of a move that is weighed, and the nodes beyond which that falls.
         candidate_per_myriad = 30 in 1..=500;
         candidate_effort = 900 in 100..=100000;
@@ -225,7 +225,7 @@ scalars! {
         temperature_1000 = 110 in 10..=300;
         temperature_1600 = 96 in 10..=300;
         temperature_2200 = 68 in 10..=300;
-        temperature_2800 = 55 in 10..=300;
+        temperature_2800 = 40 in 10..=300;
         /// What is added to the fitted log-odds of noticing a move at each rating, in hundredths.
         alertness_400 = 10 in -500..=1000;
         alertness_1000 = -45 in -500..=1000;
