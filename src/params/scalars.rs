@@ -209,7 +209,7 @@ scalars! {
         /// The loss that it sees and still accepts, at each rating.
         tolerance_400 = 250 in 0..=500;
         tolerance_1000 = 250 in 0..=500;
-        tolerance_1600 = 170 in 0..=500;
+        tolerance_1600 = 155 in 0..=500;
         tolerance_2200 = 70 in 0..=500;
         tolerance_2800 = 0 in 0..=500;
         /// How much each pawn beyond that counts against a move, in hundredths of log-odds.
@@ -223,13 +223,13 @@ scalars! {
         /// How freely it chooses at each rating, in percent of what the fit says.
         temperature_400 = 110 in 10..=300;
         temperature_1000 = 110 in 10..=300;
-        temperature_1600 = 96 in 10..=300;
+        temperature_1600 = 90 in 10..=300;
         temperature_2200 = 68 in 10..=300;
         temperature_2800 = 40 in 10..=300;
         /// What is added to the fitted log-odds of noticing a move at each rating, in hundredths.
         alertness_400 = 10 in -500..=1000;
         alertness_1000 = -45 in -500..=1000;
-        alertness_1600 = -35 in -500..=1000;
+        alertness_1600 = -20 in -500..=1000;
         alertness_2200 = 110 in -500..=1000;
         alertness_2800 = 700 in -500..=1000;
         /// And what more for a recapture, or a queen that can be taken at once.
