@@ -229,7 +229,7 @@ scalars! {
         /// What is added to the fitted log-odds of noticing a move at each rating, in hundredths.
         alertness_400 = 10 in -500..=1000;
         alertness_1000 = -45 in -500..=1000;
-        alertness_1600 = -20 in -500..=1000;
+        alertness_1600 = 20 in -500..=1000;
         alertness_2200 = 110 in -500..=1000;
         alertness_2800 = 700 in -500..=1000;
         /// And what more for a recapture, or a queen that can be taken at once.
