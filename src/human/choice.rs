@@ -21,8 +21,12 @@ pub fn motive_names() -> Vec<String> {
     VERDICT_NAMES.into_iter().chain(URGE_NAMES).flat_map(both).collect()
 }
 
+fn highest(weighed: &[Weighed], score: fn(&Weighed) -> Score) -> Score {
+    weighed.iter().map(score).max().unwrap_or_default()
+}
+
 pub fn motives(weighed: &[Weighed], rating: Rating) -> Vec<Motives> {
-    let best = |score: fn(&Weighed) -> Score| weighed.iter().map(score).max().unwrap_or_default();
+    let best = |score| highest(weighed, score);
     let (seen, glanced, looks) =
         (best(|option| option.score), best(|option| option.glance), best(|option| option.looks));
     let chances = |best: Score, score: Score| 10.0 * (best.expectation() - score.expectation());
@@ -48,7 +52,7 @@ pub fn appeals(weights: &Motives, motives: &[Motives]) -> Vec<f32> {
 /// Corrects the fitted appeals, which are averages over people who saw a move's fault and people
 /// who did not. One who sees a loss shuns it far more, and one who is blind to it not at all.
 pub fn sharpen(appeals: &mut [f32], weighed: &[Weighed], temper: Temper) {
-    let best = weighed.iter().map(|option| option.score).max().unwrap_or_default();
+    let best = highest(weighed, |option| option.score);
     for (appeal, option) in appeals.iter_mut().zip(weighed) {
         let seen = ((best - option.score).min(HOPELESS) - temper.tolerated_loss).max(0);
         *appeal -= temper.aversion * seen as f32;
@@ -59,7 +63,7 @@ pub fn sharpen(appeals: &mut [f32], weighed: &[Weighed], temper: Temper) {
 
 /// When hunting a bare king, any step towards mate outweighs taste, and a quicker mate all the more.
 pub fn drill(appeals: &mut [f32], weighed: &[Weighed]) {
-    let best = weighed.iter().map(|option| option.score).max().unwrap_or_default();
+    let best = highest(weighed, |option| option.score);
     for (appeal, option) in appeals.iter_mut().zip(weighed) {
         *appeal -= (best - option.score) as f32 * if best.is_decisive() { 4.0 } else { 0.25 };
     }
