@@ -5,19 +5,20 @@ use rand_chacha::ChaCha8Rng;
 
 use super::Settings;
 use super::race::Entrant;
-use crate::lab::games::genes::{Chromosome, Genes};
+use crate::lab::games::genes::{Chromosome, Gene, Genes};
 
 /// One gene in this many mutates, by up to this fraction of its range.
 const MUTATION_ODDS: u32 = 10;
 const MUTATION_FRACTION: i32 = 20;
+/// In half of all new chromosomes, the pieces grow or shrink together by up to this percentage.
+const PAWN_DRIFT: i32 = 35;
 
 pub fn random(genes: &Genes, rng: &mut ChaCha8Rng) -> Chromosome {
     genes.iter().map(|gene| rng.random_range(gene.range())).collect()
 }
 
 /// `centre` itself, and random chromosomes at several distances from it, since nobody knows how
-/// far off it still is. Every other one is also scaled as a whole: genes that share a unit are often
-/// right in proportion and wrong in size, which no change to one of them would mend.
+/// far off it still is.
 pub fn scatter(
     genes: &Genes,
     centre: &Chromosome,
@@ -25,13 +26,11 @@ pub fn scatter(
     rng: &mut ChaCha8Rng,
 ) -> Vec<Chromosome> {
     let stray = |number: u32| {
-        let stretch = (100.0 * settings.spread) as i32 * (number % 2) as i32;
-        let percent = 100 + rng.random_range(-stretch..=stretch);
         let values = genes.iter().zip(centre).map(|(gene, value)| {
             let reach = ((gene.span() as f32 * settings.spread) as i32 >> (number % 4)).max(1);
-            gene.clamp(value * percent / 100 + rng.random_range(-reach..=reach))
+            gene.clamp(value + rng.random_range(-reach..=reach))
         });
-        values.collect()
+        drift(genes, values.collect(), rng)
     };
     std::iter::once(centre.clone()).chain((1..settings.population).map(stray)).collect()
 }
@@ -67,7 +66,20 @@ fn cross(genes: &Genes, [mother, father]: [&Chromosome; 2], rng: &mut ChaCha8Rng
             if rng.random_ratio(1, MUTATION_ODDS) { rng.random_range(-slight..=slight) } else { 0 };
         gene.clamp(rng.random_range(a.min(b) - beyond..=a.max(b) + beyond) + mutation)
     });
-    inherited.collect()
+    drift(genes, inherited.collect(), rng)
+}
+
+/// The pawn is locked, so trying another value for it means scaling all the pieces the other way.
+/// Without this a pool settles on pieces that are right beside each other and wrong beside the pawn.
+fn drift(genes: &Genes, mut chromosome: Chromosome, rng: &mut ChaCha8Rng) -> Chromosome {
+    let percent =
+        100 + i32::from(rng.random::<bool>()) * rng.random_range(-PAWN_DRIFT..=PAWN_DRIFT);
+    for (gene, value) in genes.iter().zip(&mut chromosome) {
+        if matches!(gene, Gene::Piece(_)) {
+            *value = gene.clamp(*value * percent / 100);
+        }
+    }
+    chromosome
 }
 
 #[cfg(test)]

@@ -135,11 +135,11 @@ impl State {
         self.pool.iter().chain([&self.base]).chain(champion).chain(past)
     }
 
-    /// The champion, if it beats the base.
+    /// The champion, once it clearly beats the base.
     fn best(&self) -> &Chromosome {
         self.champion
             .as_ref()
-            .filter(|champion| champion.fitness() > 0.5)
+            .filter(|champion| champion.beats_base())
             .map_or(&self.base, |champion| &champion.chromosome)
     }
 
@@ -162,7 +162,9 @@ impl State {
         let new_base = start_over && best != self.base;
         if start_over {
             self.pool = breeding::scatter(&run.genes, &best, settings, &mut rng);
-            (self.base, self.champion, self.generations_stuck) = (best.clone(), None, 0);
+            (self.base, self.generations_stuck) = (best.clone(), 0);
+            // A champion that leads, though not yet clearly, may go on proving itself.
+            self.champion.take_if(|champion| new_base || champion.fitness() <= 0.5);
         }
         self.history.push(Generation {
             games: self.games,

@@ -25,7 +25,12 @@ impl Entrant {
         f64::from(self.half_points) / f64::from(4 * self.pairs.max(1))
     }
 
-    /// The standard error of that: a pair's score varies by about 0.3.
+    /// Whether its lead over the base is too large to be luck.
+    pub fn beats_base(&self) -> bool {
+        self.fitness() - 1.5 * self.doubt() > 0.5
+    }
+
+    /// The standard error of its fitness: a pair's score varies by about 0.3.
     fn doubt(&self) -> f64 {
         0.3 / f64::from(self.pairs.max(1)).sqrt()
     }
@@ -101,5 +106,17 @@ impl<'a> Race<'a> {
         self.games += 2 * results.len() as u64;
         self.next_opening = openings.end;
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slight_lead_counts_only_after_many_games() {
+        let leading =
+            |pairs| Entrant { chromosome: Vec::new(), half_points: 21 * pairs / 10, pairs };
+        assert!(!leading(100).beats_base() && leading(1000).beats_base());
     }
 }
