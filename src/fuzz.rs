@@ -8,7 +8,7 @@ use std::sync::Arc;
 use crate::book::{self, Book, Choice};
 use crate::chess::{CastlingMode, Game, Outcome, Position};
 use crate::eval::Evaluation;
-use crate::eval::nnue::{Network, Shape, network};
+use crate::eval::nnue::{MOTIFS, Network, Shape, network};
 use crate::eval::wdl::WinModel;
 use crate::human::{Human, Model, Persona, Rating};
 use crate::lab::games::opening::rng_for;
@@ -92,8 +92,8 @@ fn network(bytes: &[u8], file: &Path) -> bool {
 }
 
 fn network_seed() -> Vec<u8> {
-    let rows = Shape::new(32, 1).expect("the shape is valid").rows();
-    [&[32, 0, 0, 0, 1, 0, 0, 0][..], &[9, 0].repeat(32 * rows), &[0; 4]].concat()
+    let weights = Shape::new(64, 1).expect("the shape is valid").weights();
+    [&[64, 0, 0, 0, 1, 0, 0, 0][..], &[9, 0].repeat(weights), &[0; 4]].concat()
 }
 
 fn games(bytes: &[u8], file: &Path) -> bool {
@@ -140,7 +140,7 @@ fn params_seed() -> Vec<u8> {
 fn checkpoint(bytes: &[u8], file: &Path) -> bool {
     let _ = Checkpoint::load(put(bytes, file));
     let _ = Checkpoint::load(put(&checkpoint::FORMAT.seal(bytes.to_vec()), file));
-    let weights = vec![0; 3 * 4 * 64 * 978];
+    let weights = vec![0; 3 * 4 * 64 * (978 + 2 * MOTIFS)];
     let body = [&(bytes.len() as u32).to_le_bytes(), bytes, &weights].concat();
     Checkpoint::load(put(&checkpoint::FORMAT.seal(body), file)).is_ok()
 }

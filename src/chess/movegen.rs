@@ -75,6 +75,14 @@ pub fn pawn_attacks(color: Color, pawns: Bitboard) -> Bitboard {
     west | east
 }
 
+/// These squares and all those ahead of them, as `side` sees it.
+#[inline(always)]
+pub fn fill_ahead(side: Color, squares: Bitboard) -> Bitboard {
+    [8, 16, 32]
+        .into_iter()
+        .fold(squares, |filled, step| filled | filled.shift(side.fold_wb(step, -step)))
+}
+
 #[inline(always)]
 fn beside(squares: Bitboard) -> (Bitboard, Bitboard) {
     (squares.without(File::A).shift(-1), squares.without(File::H).shift(1))

@@ -1,9 +1,8 @@
 //! King safety: the pawns in front of a king, and the pieces aimed at it.
 
 use super::Tally;
-use super::pawns::fill_ahead;
 use super::pieces::Reach;
-use crate::chess::{Bitboard, ByColor, Color, File, Position, Role, attacks};
+use crate::chess::{Bitboard, ByColor, Color, File, Position, Role, attacks, fill_ahead};
 use crate::params::term;
 
 #[inline(always)]

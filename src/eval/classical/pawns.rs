@@ -2,16 +2,10 @@
 
 use super::Tally;
 use super::pieces::Reach;
-use crate::chess::{Bitboard, Color, Position, Role, Square, pawn_attacks, pawn_pushes};
+use crate::chess::{
+    Bitboard, Color, Position, Role, Square, fill_ahead, pawn_attacks, pawn_pushes,
+};
 use crate::params::term;
-
-/// These squares and all those ahead of them, as `side` sees it.
-#[inline(always)]
-pub fn fill_ahead(side: Color, squares: Bitboard) -> Bitboard {
-    [8, 16, 32]
-        .into_iter()
-        .fold(squares, |filled, step| filled | filled.shift(side.fold_wb(step, -step)))
-}
 
 /// The squares that a side's pawns attack now or could after advancing.
 #[inline(always)]

@@ -10,7 +10,7 @@ use std::ops::{Add, Sub};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{HIDDEN_SCALE, Line};
+use super::{HIDDEN_SCALE, Line, MOTIF_UNITS};
 use crate::chess::Position;
 
 pub const LANES: usize = 32;
@@ -48,6 +48,31 @@ impl Sub for Block {
     }
 }
 
+/// What motifs add to the first units of the mover's accumulator, and of the opponent's.
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct MotifRow(pub [i8; 2 * MOTIF_UNITS]);
+
+impl MotifRow {
+    /// Eight bits halve the work. A trained network's sums hardly ever reach their limit.
+    #[inline(always)]
+    pub fn add(&mut self, other: &Self) {
+        for lane in 0..2 * MOTIF_UNITS {
+            self.0[lane] = self.0[lane].saturating_add(other.0[lane]);
+        }
+    }
+
+    /// A part of the row, widened.
+    #[inline(always)]
+    pub fn block(&self, index: usize) -> Block {
+        let mut block = Block::zeroed();
+        for lane in 0..LANES {
+            block.0[lane] = self.0[index * LANES + lane].into();
+        }
+        block
+    }
+}
+
 /// An evaluation routine that this processor is known to support.
 #[derive(Clone, Copy)]
 pub struct Kernel(unsafe fn(&mut Line, &Position) -> i32);
@@ -63,14 +88,9 @@ impl Kernel {
     fn vectorised() -> impl Iterator<Item = Self> {
         let candidates: [(bool, Self); _] = [
             #[cfg(target_arch = "x86_64")]
-            (
-                is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vnni"),
-                Self(x86::vnni),
-            ),
+            (x86::has_bmi() && is_x86_feature_detected!("avx512bw"), Self(x86::avx512)),
             #[cfg(target_arch = "x86_64")]
-            (is_x86_feature_detected!("avx512bw"), Self(x86::avx512)),
-            #[cfg(target_arch = "x86_64")]
-            (is_x86_feature_detected!("avx2"), Self(x86::avx2)),
+            (x86::has_bmi() && is_x86_feature_detected!("avx2"), Self(x86::avx2)),
             #[cfg(target_arch = "aarch64")]
             (std::arch::is_aarch64_feature_detected!("neon"), Self(arm::neon)),
         ];
@@ -109,7 +129,12 @@ mod x86 {
 
     use super::{HIDDEN_SCALE, Line, Position, lanes};
 
-    #[target_feature(enable = "avx2")]
+    /// The bit instructions that came with AVX2, which speed up the motifs.
+    pub fn has_bmi() -> bool {
+        is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2")
+    }
+
+    #[target_feature(enable = "avx2,bmi1,bmi2")]
     pub fn avx2(line: &mut Line, position: &Position) -> i32 {
         line.evaluate_with(position, |sums, weights| {
             let (zero, ceiling) = (_mm256_setzero_si256(), _mm256_set1_epi16(HIDDEN_SCALE));
@@ -123,29 +148,15 @@ mod x86 {
         })
     }
 
-    #[target_feature(enable = "avx512bw")]
+    #[target_feature(enable = "avx512bw,bmi1,bmi2")]
     pub fn avx512(line: &mut Line, position: &Position) -> i32 {
-        evaluate_512(line, position, |total, a, b| _mm512_add_epi32(total, _mm512_madd_epi16(a, b)))
-    }
-
-    #[target_feature(enable = "avx512bw,avx512vnni")]
-    pub fn vnni(line: &mut Line, position: &Position) -> i32 {
-        evaluate_512(line, position, |total, a, b| _mm512_dpwssd_epi32(total, a, b))
-    }
-
-    #[inline]
-    #[target_feature(enable = "avx512bw")]
-    fn evaluate_512(
-        line: &mut Line,
-        position: &Position,
-        add_products: impl Fn(__m512i, __m512i, __m512i) -> __m512i,
-    ) -> i32 {
         line.evaluate_with(position, |sums, weights| {
             let (zero, ceiling) = (_mm512_setzero_si512(), _mm512_set1_epi16(HIDDEN_SCALE));
             let mut total = zero;
             for (sum, weight) in lanes(sums, weights) {
                 let activation = _mm512_min_epi16(_mm512_max_epi16(sum, zero), ceiling);
-                total = add_products(total, _mm512_mullo_epi16(activation, weight), activation);
+                let product = _mm512_madd_epi16(_mm512_mullo_epi16(activation, weight), activation);
+                total = _mm512_add_epi32(total, product);
             }
             _mm512_reduce_add_epi32(total)
         })

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use super::kernels::{Block, Kernel};
-use super::{HIDDEN_SCALE, Network, OUTPUT_SCALE, Shape, View};
+use bytemuck::Zeroable;
+
+use super::kernels::{Block, Kernel, LANES, MotifRow};
+use super::{HIDDEN_SCALE, MOTIF_UNITS, Network, OUTPUT_SCALE, Shape, View, for_each_motif};
 use crate::chess::{Changes, Color, Position, Role};
 use crate::score::{Ply, Score};
 
@@ -14,6 +16,8 @@ pub struct Line {
     kernel: Kernel,
     /// Two accumulators for each step of the line.
     accumulators: Vec<Block>,
+    /// The mover's accumulator and the opponent's, with the motifs added.
+    hidden: Vec<Block>,
     steps: Box<[Step; CAPACITY]>,
     top: usize,
 }
@@ -33,7 +37,15 @@ impl Line {
 
     pub(super) fn with_kernel(network: Arc<Network>, kernel: Kernel) -> Self {
         let accumulators = bytemuck::zeroed_vec(2 * CAPACITY * network.blocks_per_row());
-        Self { network, kernel, accumulators, steps: Box::new([Step::default(); CAPACITY]), top: 0 }
+        let hidden = bytemuck::zeroed_vec(2 * network.blocks_per_row());
+        Self {
+            network,
+            kernel,
+            accumulators,
+            hidden,
+            steps: Box::new([Step::default(); CAPACITY]),
+            top: 0,
+        }
     }
 
     pub fn reset(&mut self, root: &Position) {
@@ -67,18 +79,38 @@ impl Line {
     ) -> i32 {
         self.catch_up(position, Color::White);
         self.catch_up(position, Color::Black);
-        let (network, mover) = (&*self.network, position.turn());
-        let blocks = network.blocks_per_row();
-        let accumulator = |side| &self.accumulators[slot(self.top, side) * blocks..][..blocks];
-        let bucket = network.shape().bucket(position.occupied().count());
-        let ours = weigh(accumulator(mover), network.row(Shape::output_row(bucket)));
-        let theirs = weigh(accumulator(!mover), network.row(Shape::output_row(bucket) + 1));
+        self.fill_hidden(position);
+        let bucket = self.network.shape().bucket(position.occupied().count());
+        let weighed = weigh(&self.hidden, self.network.output_weights(bucket));
 
         // Squaring applied the hidden scale twice.
         let hidden = i64::from(HIDDEN_SCALE);
-        let output = (i64::from(ours) + i64::from(theirs)) / hidden
-            + i64::from(network.output_biases[bucket]);
+        let output = i64::from(weighed) / hidden + i64::from(self.network.output_biases[bucket]);
         (output * Score::LOGISTIC_SCALE as i64 / (hidden * i64::from(OUTPUT_SCALE))) as i32
+    }
+
+    /// A move may change any motif, so they are added up afresh. Each side's have their own sum, so
+    /// that the order of the colours cannot matter where one reaches its limit.
+    #[inline(always)]
+    fn fill_hidden(&mut self, position: &Position) {
+        const HEARING: usize = MOTIF_UNITS / LANES;
+        let (rows, mut sums) = (&*self.network.motifs, [MotifRow::zeroed(); 2]);
+        for_each_motif(
+            position,
+            #[inline(always)]
+            |side, motif| sums[side as usize].add(&rows[motif]),
+        );
+        let blocks = self.network.blocks_per_row();
+        let accumulator = |side| &self.accumulators[slot(self.top, side) * blocks..][..blocks];
+        let (mover, opponent) = (accumulator(position.turn()), accumulator(!position.turn()));
+        let (ours, theirs) = self.hidden[..2 * blocks].split_at_mut(blocks);
+        for i in 0..HEARING {
+            ours[i] = mover[i] + sums[0].block(i) + sums[1].block(i);
+            theirs[i] = opponent[i] + sums[0].block(HEARING + i) + sums[1].block(HEARING + i);
+        }
+        for i in HEARING..blocks {
+            (ours[i], theirs[i]) = (mover[i], opponent[i]);
+        }
     }
 
     #[inline(always)]

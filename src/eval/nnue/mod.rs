@@ -2,24 +2,31 @@
 //!
 //! Each side sees the board as 768 inputs (whose piece, which role, which square), turned so that
 //! it plays up the board with its king on the left half. One shared layer sums the active inputs
-//! into an accumulator for each side. Those are clipped, squared and weighed into the value, by one
-//! of several sets of output weights, chosen by the number of pieces.
+//! into an accumulator for each side. The motifs on the board, such as threats and passed pawns,
+//! are added to those. The sums are clipped, squared and weighed into the value, by one of several
+//! sets of output weights, chosen by the number of pieces.
 
 mod kernels;
 mod line;
+mod motifs;
 pub mod network;
+mod survey;
 
 pub use line::Line;
+pub use motifs::MOTIFS;
 pub use network::{Network, Shape};
+pub use survey::for_each_motif;
 
 use crate::chess::{Color, File, Placed, Square};
 
 pub const INPUTS: usize = Placed::COUNT;
+/// The first so many units of each accumulator also hear of the motifs.
+pub const MOTIF_UNITS: usize = 64;
 /// What 1.0 becomes in the accumulators, and in the output weights.
 pub const HIDDEN_SCALE: i16 = 255;
 pub const OUTPUT_SCALE: i16 = 64;
-/// Keeps an activation times an output weight within 16 bits.
-pub const MAX_OUTPUT_WEIGHT: i16 = 127;
+/// Keeps an activation times an output weight within 16 bits, and a motif's weight within 8.
+pub const MAX_SMALL_WEIGHT: i16 = 127;
 
 /// How one side sees the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,8 +6,8 @@ use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::kernels::{Block, LANES};
-use super::{INPUTS, MAX_OUTPUT_WEIGHT};
+use super::kernels::{Block, LANES, MotifRow};
+use super::{INPUTS, MAX_SMALL_WEIGHT, MOTIF_UNITS, MOTIFS};
 use crate::files::{self, Format};
 
 pub const FORMAT: Format = Format { name: "network", signature: *b"FARSNNUE", version: 1 };
@@ -22,8 +22,8 @@ pub struct Shape {
 impl Shape {
     pub fn new(width: usize, buckets: usize) -> Result<Self> {
         ensure!(
-            (LANES..=4096).contains(&width) && width.is_multiple_of(LANES),
-            "the width must be a multiple of {LANES} up to 4096, not {width}"
+            (MOTIF_UNITS..=4096).contains(&width) && width.is_multiple_of(MOTIF_UNITS),
+            "the width must be a multiple of {MOTIF_UNITS} up to 4096, not {width}"
         );
         ensure!((1..=16).contains(&buckets), "there must be 1 to 16 buckets, not {buckets}");
         Ok(Self { width, buckets })
@@ -50,6 +50,15 @@ impl Shape {
         Self::output_row(self.buckets)
     }
 
+    /// Where the motifs' weights begin, which follow the rows.
+    pub fn first_motif_weight(self) -> usize {
+        self.rows() * self.width
+    }
+
+    pub fn weights(self) -> usize {
+        self.first_motif_weight() + MOTIFS * 2 * MOTIF_UNITS
+    }
+
     pub const BIAS_ROW: usize = INPUTS;
 
     /// The row that weighs the mover's accumulator. The opponent's comes next.
@@ -62,22 +71,25 @@ impl Shape {
 #[derive(PartialEq)]
 pub struct Network {
     shape: Shape,
-    rows: Vec<Block>,
+    blocks: Vec<Block>,
+    pub(super) motifs: Box<[MotifRow; MOTIFS]>,
     pub(super) output_biases: Vec<i32>,
 }
 
 impl Network {
-    /// `weights` holds the rows of `shape` one after another.
+    /// `weights` holds the rows of `shape` one after another, and then those of the motifs.
     pub fn new(shape: Shape, weights: &[i16], output_biases: Vec<i32>) -> Result<Self> {
-        assert_eq!(
-            (weights.len(), output_biases.len()),
-            (shape.rows() * shape.width, shape.buckets)
-        );
-        let in_range = |weight: &i16| (-MAX_OUTPUT_WEIGHT..=MAX_OUTPUT_WEIGHT).contains(weight);
-        let output_weights = &weights[Shape::output_row(0) * shape.width..];
-        ensure!(output_weights.iter().all(in_range), "an output weight is out of range");
-        let rows = weights.as_chunks().0.iter().map(|&lanes| Block(lanes)).collect();
-        Ok(Self { shape, rows, output_biases })
+        assert_eq!((weights.len(), output_biases.len()), (shape.weights(), shape.buckets));
+        let (rows, motif_weights) = weights.split_at(shape.first_motif_weight());
+        let in_range = |weight: &i16| (-MAX_SMALL_WEIGHT..=MAX_SMALL_WEIGHT).contains(weight);
+        let small = &weights[Shape::output_row(0) * shape.width..];
+        ensure!(small.iter().all(in_range), "an output's or a motif's weight is out of range");
+        let blocks = rows.as_chunks().0.iter().map(|&lanes| Block(lanes)).collect();
+        let mut motifs: Box<[MotifRow; MOTIFS]> = bytemuck::zeroed_box();
+        for (row, weights) in motifs.iter_mut().zip(motif_weights.as_chunks().0) {
+            row.0 = weights.map(|weight| weight as i8);
+        }
+        Ok(Self { shape, blocks, motifs, output_biases })
     }
 
     /// The network built into the program.
@@ -101,9 +113,11 @@ impl Network {
         self.shape
     }
 
-    /// The rows one after another, and the output biases.
-    pub fn numbers(&self) -> (&[i16], &[i32]) {
-        (bytemuck::cast_slice(&self.rows), &self.output_biases)
+    /// The weights and the output biases, as `new` takes them.
+    pub fn numbers(&self) -> (Vec<i16>, &[i32]) {
+        let rows = self.blocks.iter().flat_map(|block| block.0);
+        let motifs = self.motifs.iter().flat_map(|row| row.0).map(i16::from);
+        (rows.chain(motifs).collect(), &self.output_biases)
     }
 
     /// Tells one network from another.
@@ -118,7 +132,14 @@ impl Network {
 
     #[inline(always)]
     pub(super) fn row(&self, index: usize) -> &[Block] {
-        &self.rows[index * self.blocks_per_row()..][..self.blocks_per_row()]
+        &self.blocks[index * self.blocks_per_row()..][..self.blocks_per_row()]
+    }
+
+    /// A bucket's weights for the mover's accumulator, and then for the opponent's.
+    #[inline(always)]
+    pub(super) fn output_weights(&self, bucket: usize) -> &[Block] {
+        &self.blocks[Shape::output_row(bucket) * self.blocks_per_row()..]
+            [..2 * self.blocks_per_row()]
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -139,7 +160,7 @@ impl Network {
         let [width, buckets, ..] = *body.as_chunks().0 else { bail!("it is truncated") };
         let [width, buckets] = [width, buckets].map(|word| u32::from_le_bytes(word) as usize);
         let shape = Shape::new(width, buckets).context("its header is corrupt")?;
-        let parts = body[8..].split_at_checked(2 * shape.rows() * width);
+        let parts = body[8..].split_at_checked(2 * shape.weights());
         let parts = parts.filter(|(_, biases)| biases.len() == 4 * buckets);
         let (weights, biases) = parts.context("its size does not match its header")?;
         let weights: Vec<i16> =
@@ -181,7 +202,7 @@ mod tests {
             (changed(0), "not a Farsight network"),
             (changed(8), "version 2"),
             (FORMAT.seal([0; 8]), "header is corrupt"),
-            (FORMAT.seal([32, 0, 0, 0, 1, 0, 0, 0]), "size does not match"),
+            (FORMAT.seal([64, 0, 0, 0, 1, 0, 0, 0]), "size does not match"),
             (good[..10].to_vec(), "truncated"),
             (good[..good.len() - 1].to_vec(), "truncated"),
             ([&good[..], b"x"].concat(), "checksum"),

@@ -17,8 +17,8 @@ use crate::lab::games::opening::rng_for;
 use crate::lab::records::{Collection, Teaching};
 use crate::progress::Progress;
 
-/// About a million and a half positions, so a batch seldom holds two from one game.
-const GAMES_UNPACKED: usize = 16_384;
+/// About 700,000 positions, so a batch holds about one from each game.
+const GAMES_UNPACKED: usize = 8192;
 
 pub struct Trainer<'a> {
     games: &'a Collection,

@@ -11,7 +11,7 @@ use rand::RngExt;
 
 use super::model::Model;
 use crate::chess::Piece;
-use crate::eval::nnue::{HIDDEN_SCALE, INPUTS, MAX_OUTPUT_WEIGHT, Network, OUTPUT_SCALE, Shape};
+use crate::eval::nnue::{HIDDEN_SCALE, INPUTS, MAX_SMALL_WEIGHT, Network, OUTPUT_SCALE, Shape};
 use crate::lab::adam::Moments;
 use crate::lab::games::opening::rng_for;
 
@@ -19,12 +19,12 @@ use crate::lab::games::opening::rng_for;
 const ROWS_PER_PIECE: usize = 17;
 const SHARED_ROWS: usize = Piece::COUNT * ROWS_PER_PIECE + 2;
 /// Keeps the output weights within what the engine can hold, and 33 rows' sum within 16 bits.
-const MAX_WEIGHT: f32 = MAX_OUTPUT_WEIGHT as f32 / OUTPUT_SCALE as f32;
+const MAX_WEIGHT: f32 = MAX_SMALL_WEIGHT as f32 / OUTPUT_SCALE as f32;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Learner {
     pub shape: Shape,
-    /// A model's rows, and then the shared ones.
+    /// A model's numbers, and then the shared rows.
     pub numbers: Vec<f32>,
     pub moments: Moments,
 }
@@ -32,8 +32,8 @@ pub struct Learner {
 impl Learner {
     pub fn new(shape: Shape, seed: u64) -> Self {
         let (width, mut rng) = (shape.width(), rng_for(seed, 0));
-        let mut numbers = vec![0.0; (shape.rows() + 1 + SHARED_ROWS) * width];
-        let (own, shared) = numbers.split_at_mut((shape.rows() + 1) * width);
+        let mut numbers = vec![0.0; Model::size(shape) + SHARED_ROWS * width];
+        let (own, shared) = numbers.split_at_mut(Model::size(shape));
         own[..INPUTS * width].fill_with(|| rng.random_range(-0.03..0.03));
         shared.fill_with(|| rng.random_range(-0.03..0.03));
         // A unit whose sum starts below zero would learn nothing.
@@ -52,18 +52,21 @@ impl Learner {
         );
         let (weights, biases) = network.numbers();
         let (hidden, output) = (f32::from(HIDDEN_SCALE), f32::from(OUTPUT_SCALE));
-        let mut rows = self.numbers.chunks_exact_mut(width);
-        for (index, (weights, row)) in weights.chunks_exact(old.width()).zip(&mut rows).enumerate()
-        {
-            let scale = if index < Shape::output_row(0) { hidden } else { output };
-            row.iter_mut()
-                .zip(weights)
-                .for_each(|(number, &weight)| *number = f32::from(weight) / scale);
+        let (own, shared) = self.numbers.split_at_mut(Model::size(self.shape));
+        let (rows, rest) = own.split_at_mut(self.shape.first_motif_weight());
+        let (old_rows, motifs) = weights.split_at(old.first_motif_weight());
+        let copy = |weights: &[i16], numbers: &mut [f32], scale: f32| {
+            numbers.iter_mut().zip(weights).for_each(|(to, &from)| *to = f32::from(from) / scale);
+        };
+        let rows = old_rows.chunks_exact(old.width()).zip(rows.chunks_exact_mut(width));
+        for (index, (weights, row)) in rows.enumerate() {
+            copy(weights, row, if index < Shape::output_row(0) { hidden } else { output });
         }
-        for (number, &bias) in rows.next().into_iter().flatten().zip(biases) {
+        copy(motifs, rest, hidden);
+        for (number, &bias) in rest[motifs.len()..].iter_mut().zip(biases) {
             *number = bias as f32 / (hidden * output);
         }
-        for (index, shared) in rows.enumerate() {
+        for (index, shared) in shared.chunks_exact_mut(width).enumerate() {
             shared[..if index < SHARED_ROWS - 2 { old.width() } else { width }].fill(0.0);
         }
         Ok(())
@@ -111,7 +114,7 @@ fn fold(shape: Shape, numbers: &[f32], model: &mut [f32]) {
 fn step(learner: &mut Learner, gradients: &mut [Model], rate: f32, decay: f32) {
     let (shape, width) = (learner.shape, learner.shape.width());
     let mut total = vec![0.0; learner.numbers.len()];
-    let (own, shared) = total.split_at_mut((shape.rows() + 1) * width);
+    let (own, shared) = total.split_at_mut(Model::size(shape));
     for gradient in gradients {
         add(own, gradient.numbers());
         gradient.numbers_mut().fill(0.0);

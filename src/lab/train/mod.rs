@@ -9,7 +9,7 @@ mod sample;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::plot::{self, Panel};
@@ -74,11 +74,6 @@ pub struct Recipe {
 
 impl Recipe {
     fn shape(&self) -> Result<Shape> {
-        ensure!(
-            self.width.is_multiple_of(Model::WIDTH_STEP),
-            "the width must be a multiple of {}",
-            Model::WIDTH_STEP
-        );
         Shape::new(self.width, self.buckets)
     }
 }

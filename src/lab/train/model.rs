@@ -8,10 +8,12 @@ use bytemuck::{Pod, Zeroable};
 use multiversion::multiversion;
 
 use super::sample::{Inputs, Sample};
-use crate::eval::nnue::{HIDDEN_SCALE, Network, OUTPUT_SCALE, Shape};
+use crate::eval::nnue::{
+    HIDDEN_SCALE, MAX_SMALL_WEIGHT, MOTIF_UNITS, Network, OUTPUT_SCALE, Shape,
+};
 
 /// As many numbers as stay in registers while rows are added up.
-const TILE: usize = 64;
+const TILE: usize = MOTIF_UNITS;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -36,7 +38,7 @@ impl Tile {
     }
 }
 
-/// The rows of a [`Shape`], and then one that begins with the output biases. A gradient has the
+/// The weights of a [`Shape`], and then a tile that begins with the output biases. A gradient has the
 /// same form.
 #[derive(Clone)]
 pub struct Model {
@@ -45,10 +47,13 @@ pub struct Model {
 }
 
 impl Model {
-    pub const WIDTH_STEP: usize = TILE;
+    /// How many numbers a model of this shape has.
+    pub fn size(shape: Shape) -> usize {
+        shape.weights() + TILE
+    }
 
     pub fn zeroed(shape: Shape) -> Self {
-        Self { shape, tiles: bytemuck::zeroed_vec((shape.rows() + 1) * shape.width() / TILE) }
+        Self { shape, tiles: bytemuck::zeroed_vec(Self::size(shape) / TILE) }
     }
 
     pub fn numbers(&self) -> &[f32] {
@@ -72,12 +77,15 @@ impl Model {
     pub fn quantise(&self) -> Result<Network> {
         let width = self.shape.width();
         let (hidden, rest) = self.numbers().split_at(Shape::output_row(0) * width);
-        let (output, biases) = rest.split_at(2 * self.shape.buckets() * width);
+        let (output, rest) = rest.split_at(2 * self.shape.buckets() * width);
+        let (motifs, biases) = rest.split_at(rest.len() - TILE);
         let scaled = |scale: i16| move |weight: &f32| (weight * f32::from(scale)).round() as i16;
+        let small = |weight: i16| weight.clamp(-MAX_SMALL_WEIGHT, MAX_SMALL_WEIGHT);
         let weights: Vec<_> = hidden
             .iter()
             .map(scaled(HIDDEN_SCALE))
             .chain(output.iter().map(scaled(OUTPUT_SCALE)))
+            .chain(motifs.iter().map(scaled(HIDDEN_SCALE)).map(small))
             .collect();
         let scale_bias =
             |bias: &f32| (bias * f32::from(HIDDEN_SCALE) * f32::from(OUTPUT_SCALE)).round() as i32;
@@ -93,15 +101,24 @@ impl Model {
         self.shape.width() / TILE
     }
 
+    /// What a motif adds to the first tile of a side's sums.
+    #[inline(always)]
+    fn motif_tile(&self, motif: u16, side: usize) -> usize {
+        self.shape.first_motif_weight() / TILE + 2 * usize::from(motif) + side
+    }
+
     /// The output before the logistic curve. `hidden` is left with both sides' clipped sums.
     #[inline(always)]
     fn forward(&self, inputs: &Inputs, bucket: usize, hidden: &mut [Tile]) -> f32 {
-        let row_tiles = self.row_tiles();
+        let (row_tiles, motifs) = (self.row_tiles(), inputs.motifs);
         for (side, inputs) in inputs.sides().into_iter().enumerate() {
             for tile in 0..row_tiles {
                 let mut sum = self.tiles[Shape::BIAS_ROW * row_tiles + tile];
                 for &input in inputs {
                     sum.add(&self.tiles[usize::from(input) * row_tiles + tile]);
+                }
+                for &motif in if tile == 0 { motifs } else { &[] } {
+                    sum.add(&self.tiles[self.motif_tile(motif, side)]);
                 }
                 hidden[side * row_tiles + tile] = sum;
             }
@@ -116,7 +133,7 @@ impl Model {
                 output.0[lane] += clipped * clipped * weights.0[lane];
             }
         }
-        output.total() + self.tiles[self.shape.rows() * row_tiles].0[bucket]
+        output.total() + self.tiles[self.shape.weights() / TILE].0[bucket]
     }
 
     /// Adds the gradient, given the loss's `slope` against the output.
@@ -129,8 +146,8 @@ impl Model {
         slope: f32,
         gradient: &mut [Tile],
     ) {
-        let row_tiles = self.row_tiles();
-        gradient[self.shape.rows() * row_tiles].0[bucket] += slope;
+        let (row_tiles, motifs) = (self.row_tiles(), inputs.motifs);
+        gradient[self.shape.weights() / TILE].0[bucket] += slope;
         for (side, inputs) in inputs.sides().into_iter().enumerate() {
             for tile in 0..row_tiles {
                 let output_tile = (Shape::output_row(bucket) + side) * row_tiles + tile;
@@ -145,6 +162,9 @@ impl Model {
                 gradient[Shape::BIAS_ROW * row_tiles + tile].add(&by_sum);
                 for &input in inputs {
                     gradient[usize::from(input) * row_tiles + tile].add(&by_sum);
+                }
+                for &motif in if tile == 0 { motifs } else { &[] } {
+                    gradient[self.motif_tile(motif, side)].add(&by_sum);
                 }
             }
         }
@@ -188,6 +208,8 @@ mod tests {
     fn random_model() -> Model {
         let (mut model, mut rng) = (Model::zeroed(Shape::new(128, 4).unwrap()), rng_for(1, 0));
         model.numbers_mut().fill_with(|| rng.random_range(-0.2..0.2));
+        let motifs = model.shape.first_motif_weight()..model.shape.weights();
+        model.numbers_mut()[motifs].iter_mut().for_each(|weight| *weight /= 4.0);
         model
     }
 
@@ -199,7 +221,7 @@ mod tests {
         let mut gradient = Model::zeroed(model.shape);
         model.learn(&samples, &mut gradient);
 
-        let biases = model.shape.rows() * 128;
+        let biases = model.shape.weights();
         let steep = |&index: &usize| gradient.numbers()[index].abs() > 0.01;
         let chosen: Vec<_> =
             (0..biases).step_by(13).chain(biases..biases + 4).filter(steep).collect();
@@ -229,7 +251,8 @@ mod tests {
         let mut line = Line::new(Arc::new(model.quantise().unwrap()));
         let (mut hidden, mut largest) = (vec![Tile::zeroed(); 4], 0.0f32);
         for position in random_positions(6) {
-            let inputs = Sample::new(&position, 0.0).inputs();
+            let sample = Sample::new(&position, 0.0);
+            let inputs = sample.inputs();
             let exact = Score::LOGISTIC_SCALE
                 * model.forward(&inputs, model.shape.bucket(inputs.count()), &mut hidden);
             line.reset(&position);

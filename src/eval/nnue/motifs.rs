@@ -1,0 +1,61 @@
+//! Motifs: inputs that tell the network what the pieces do, beside where they stand.
+//!
+//! That a bishop is shut in or a knight hangs depends on many squares at once, and a network that
+//! sees only squares needs a vast number of games to find it out. A motif is a few small counts,
+//! and every combination of them is an input of its own. Network files depend on this table.
+
+use std::hint::select_unpredictable;
+
+/// The inputs of the mover's motifs, and then as many for the opponent's.
+pub const MOTIFS: usize = 2 * ARMY.end();
+
+/// Safe squares; squares by the enemy king; whether no pawn can chase it away.
+pub const KNIGHT: Motif<3> = Motif { first: 0, sizes: [9, 3, 2] };
+/// Safe squares; squares by the enemy king; own pawns on its shade, in twos.
+pub const BISHOP: Motif<3> = Motif { first: KNIGHT.end(), sizes: [12, 3, 3] };
+/// Safe squares; squares by the enemy king; a closed, half-open or open file.
+pub const ROOK: Motif<3> = Motif { first: BISHOP.end(), sizes: [13, 3, 3] };
+/// Safe squares, in twos; squares by the enemy king.
+pub const QUEEN: Motif<2> = Motif { first: ROOK.end(), sizes: [12, 4] };
+/// The victim; its cheapest attacker; whether there is another; how well it is guarded.
+pub const THREAT: Motif<4> = Motif { first: QUEEN.end(), sizes: [5, 6, 2, 3] };
+/// Which of knight, bishop, rook and queen can check safely; the king's flight squares.
+pub const CHECKS: Motif<2> = Motif { first: THREAT.end(), sizes: [16, 4] };
+/// Whether there is a queen; squares attacked round the enemy king; those poorly guarded.
+pub const SIEGE: Motif<3> = Motif { first: CHECKS.end(), sizes: [2, 7, 5] };
+/// A passed pawn's rank; how far its way is clear; whether it is guarded.
+pub const PASSER: Motif<3> = Motif { first: SIEGE.end(), sizes: [6, 4, 2] };
+/// Its rank; its own king's distance, and the enemy's, from the square ahead.
+pub const ESCORT: Motif<3> = Motif { first: PASSER.end(), sizes: [6, 5, 6] };
+/// The one piece between a slider and the enemy's king or queen: its role; whether it is the
+/// enemy's; whether it shields the king; whether the slider is a queen.
+pub const PIN: Motif<4> = Motif { first: ESCORT.end(), sizes: [6, 2, 2, 2] };
+/// Queens; rooks; minor pieces; pawns; whether each side has one bishop, on opposite shades.
+pub const ARMY: Motif<5> = Motif { first: PIN.end(), sizes: [2, 3, 4, 5, 2] };
+
+pub struct Motif<const N: usize> {
+    first: usize,
+    /// How many values each count can take. The last stands for all larger ones too.
+    sizes: [usize; N],
+}
+
+impl<const N: usize> Motif<N> {
+    const fn end(&self) -> usize {
+        let (mut inputs, mut index) = (1, 0);
+        while index < N {
+            inputs *= self.sizes[index];
+            index += 1;
+        }
+        self.first + inputs
+    }
+
+    #[inline(always)]
+    pub fn input(&self, counts: [usize; N]) -> usize {
+        let mut offset = 0;
+        for (size, count) in self.sizes.into_iter().zip(counts) {
+            // A branch here would often be mispredicted.
+            offset = offset * size + select_unpredictable(count < size, count, size - 1);
+        }
+        self.first + offset
+    }
+}
