@@ -48,20 +48,13 @@ impl Sub for Block {
     }
 }
 
-/// What motifs add to the first units of the mover's accumulator, and of the opponent's.
+/// What a motif adds to the first units of the mover's accumulator, and of the opponent's. Eight
+/// bits each keep the rows in the cache.
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct MotifRow(pub [i8; 2 * MOTIF_UNITS]);
 
 impl MotifRow {
-    /// Eight bits halve the work. A trained network's sums hardly ever reach their limit.
-    #[inline(always)]
-    pub fn add(&mut self, other: &Self) {
-        for lane in 0..2 * MOTIF_UNITS {
-            self.0[lane] = self.0[lane].saturating_add(other.0[lane]);
-        }
-    }
-
     /// A part of the row, widened.
     #[inline(always)]
     pub fn block(&self, index: usize) -> Block {

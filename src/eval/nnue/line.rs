@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::Zeroable;
 
-use super::kernels::{Block, Kernel, LANES, MotifRow};
+use super::kernels::{Block, Kernel, LANES};
 use super::{HIDDEN_SCALE, MOTIF_UNITS, Network, OUTPUT_SCALE, Shape, View, for_each_motif};
 use crate::chess::{Changes, Color, Position, Role};
 use crate::score::{Ply, Score};
@@ -89,26 +89,29 @@ impl Line {
         (output * Score::LOGISTIC_SCALE as i64 / (hidden * i64::from(OUTPUT_SCALE))) as i32
     }
 
-    /// A move may change any motif, so they are added up afresh. Each side's have their own sum, so
-    /// that the order of the colours cannot matter where one reaches its limit.
+    /// A move may change any motif, so they are added up afresh.
     #[inline(always)]
     fn fill_hidden(&mut self, position: &Position) {
-        const HEARING: usize = MOTIF_UNITS / LANES;
-        let (rows, mut sums) = (&*self.network.motifs, [MotifRow::zeroed(); 2]);
+        const MOTIF_BLOCKS: usize = MOTIF_UNITS / LANES;
+        let (rows, mut sums) = (&*self.network.motifs, [Block::zeroed(); 2 * MOTIF_BLOCKS]);
         for_each_motif(
             position,
             #[inline(always)]
-            |side, motif| sums[side as usize].add(&rows[motif]),
+            |motif| {
+                for (index, sum) in sums.iter_mut().enumerate() {
+                    *sum = *sum + rows[motif].block(index);
+                }
+            },
         );
         let blocks = self.network.blocks_per_row();
         let accumulator = |side| &self.accumulators[slot(self.top, side) * blocks..][..blocks];
         let (mover, opponent) = (accumulator(position.turn()), accumulator(!position.turn()));
         let (ours, theirs) = self.hidden[..2 * blocks].split_at_mut(blocks);
-        for i in 0..HEARING {
-            ours[i] = mover[i] + sums[0].block(i) + sums[1].block(i);
-            theirs[i] = opponent[i] + sums[0].block(HEARING + i) + sums[1].block(HEARING + i);
+        for i in 0..MOTIF_BLOCKS {
+            ours[i] = mover[i] + sums[i];
+            theirs[i] = opponent[i] + sums[MOTIF_BLOCKS + i];
         }
-        for i in HEARING..blocks {
+        for i in MOTIF_BLOCKS..blocks {
             (ours[i], theirs[i]) = (mover[i], opponent[i]);
         }
     }

@@ -1,4 +1,4 @@
-//! Finds the motifs on a board. This takes a fifth of a search's time, so a motif must earn its place.
+//! Finds the motifs on a board, afresh for each evaluation.
 
 use super::motifs::{
     ARMY, BISHOP, CHECKS, ESCORT, KNIGHT, MOTIFS, Motif, PASSER, PIN, QUEEN, ROOK, SIEGE, THREAT,
@@ -36,20 +36,20 @@ struct Survey<'a, Visit> {
     visit: &'a mut Visit,
 }
 
-/// Visits each motif on the board: the side that it speaks for, and its input.
+/// Visits the input of each motif on the board.
 #[inline(always)]
-pub fn for_each_motif(position: &Position, mut visit: impl FnMut(Color, usize)) {
+pub fn for_each_motif(position: &Position, mut visit: impl FnMut(usize)) {
     let white = Survey { position, side: Color::White, visit: &mut visit }.officers();
     let black = Survey { position, side: Color::Black, visit: &mut visit }.officers();
     Survey { position, side: Color::White, visit: &mut visit }.relations(&white, &black);
     Survey { position, side: Color::Black, visit: &mut visit }.relations(&black, &white);
 }
 
-impl<Visit: FnMut(Color, usize)> Survey<'_, Visit> {
+impl<Visit: FnMut(usize)> Survey<'_, Visit> {
     #[inline(always)]
     fn note<const N: usize>(&mut self, motif: &Motif<N>, counts: [usize; N]) {
         let first = if self.side == self.position.turn() { 0 } else { MOTIFS / 2 };
-        (self.visit)(self.side, first + motif.input(counts));
+        (self.visit)(first + motif.input(counts));
     }
 
     /// Notes what each officer does, and gathers the squares attacked on the way.
@@ -220,19 +220,19 @@ mod tests {
         // White's bishop pins a knight that a pawn attacks too, and that only the king guards.
         let position = position("8/3k4/2n5/1B1P4/8/8/7p/K7 b - -");
         let mut found = Vec::new();
-        for_each_motif(&position, |side, input| found.push((side, input)));
-        let white = |input| (Color::White, MOTIFS / 2 + input);
+        for_each_motif(&position, |input| found.push(input));
+        let white = |input| MOTIFS / 2 + input;
         for expected in [
             white(PIN.input([1, 1, 1, 0])),
             white(THREAT.input([1, 0, 1, 1])),
             white(BISHOP.input([7, 1, 0])),
             white(PASSER.input([3, 1, 0])),
             white(ARMY.input([0, 0, 1, 1, 0])),
-            (Color::Black, KNIGHT.input([8, 0, 0])),
-            (Color::Black, PASSER.input([5, 3, 0])),
-            (Color::Black, ESCORT.input([5, 5, 7])),
+            KNIGHT.input([8, 0, 0]),
+            PASSER.input([5, 3, 0]),
+            ESCORT.input([5, 5, 7]),
         ] {
-            assert!(found.contains(&expected), "{expected:?} in {found:?}");
+            assert!(found.contains(&expected), "{expected} in {found:?}");
         }
         assert_eq!(found.len(), 14);
     }

@@ -208,8 +208,6 @@ mod tests {
     fn random_model() -> Model {
         let (mut model, mut rng) = (Model::zeroed(Shape::new(128, 4).unwrap()), rng_for(1, 0));
         model.numbers_mut().fill_with(|| rng.random_range(-0.2..0.2));
-        let motifs = model.shape.first_motif_weight()..model.shape.weights();
-        model.numbers_mut()[motifs].iter_mut().for_each(|weight| *weight /= 4.0);
         model
     }
 

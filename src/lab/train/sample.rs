@@ -44,7 +44,7 @@ impl Sample {
         let views =
             [position.turn(), !position.turn()].map(|side| View::new(side, position.king(side)));
         let mut motifs = ArrayVec::new();
-        for_each_motif(position, |_, motif| {
+        for_each_motif(position, |motif| {
             let _ = motifs.try_push(motif as u16);
         });
         Self { occupied: position.occupied(), pieces: pieces.to_le_bytes(), views, motifs, target }
