@@ -1,8 +1,8 @@
 //! The network's arithmetic for each instruction set. All of them give the same result.
 //!
 //! The compiler vectorises the accumulator updates well by itself. Only the output sum needs
-//! intrinsics: it multiplies `activation * weight` in 16 bits, then by the activation again while
-//! widening to 32.
+//! intrinsics: it squares each unit by a rounding multiplication that stays in 16 bits, and widens
+//! to 32 while weighing it.
 
 #![allow(unsafe_code)]
 
@@ -10,10 +10,14 @@ use std::ops::{Add, Sub};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{HIDDEN_SCALE, Line, MOTIF_UNITS};
+use super::{Line, MOTIF_UNITS, SCALE};
 use crate::chess::Position;
 
 pub const LANES: usize = 32;
+/// Units are clipped just short of 1.0, so that one still fits once it is shifted.
+const CEILING: i16 = SCALE - 1;
+/// The rounding multiplication drops 15 bits. With one factor shifted so, it divides by `SCALE`.
+const SHIFT: u32 = 15 - SCALE.ilog2();
 
 /// One cache line of weights or sums.
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
@@ -100,8 +104,9 @@ impl Kernel {
 fn scalar(line: &mut Line, position: &Position) -> i32 {
     line.evaluate_with(position, |sums, weights| {
         lanes::<i16>(sums, weights).fold(0, |total: i32, (sum, weight)| {
-            let activation = sum.clamp(0, HIDDEN_SCALE);
-            total.wrapping_add(i32::from(activation * weight) * i32::from(activation))
+            let activation = i32::from(sum.clamp(0, CEILING));
+            let square = (activation * activation + i32::from(SCALE) / 2) / i32::from(SCALE);
+            total.wrapping_add(square * i32::from(weight))
         })
     })
 }
@@ -120,7 +125,7 @@ fn lanes<'a, Register: Pod>(
 mod x86 {
     use std::arch::x86_64::*;
 
-    use super::{HIDDEN_SCALE, Line, Position, lanes};
+    use super::{CEILING, Line, Position, SHIFT, lanes};
 
     /// The bit instructions that came with AVX2, which speed up the motifs.
     pub fn has_bmi() -> bool {
@@ -130,12 +135,13 @@ mod x86 {
     #[target_feature(enable = "avx2,bmi1,bmi2")]
     pub fn avx2(line: &mut Line, position: &Position) -> i32 {
         line.evaluate_with(position, |sums, weights| {
-            let (zero, ceiling) = (_mm256_setzero_si256(), _mm256_set1_epi16(HIDDEN_SCALE));
+            let (zero, ceiling) = (_mm256_setzero_si256(), _mm256_set1_epi16(CEILING));
             let mut total = zero;
             for (sum, weight) in lanes(sums, weights) {
                 let activation = _mm256_min_epi16(_mm256_max_epi16(sum, zero), ceiling);
-                let product = _mm256_madd_epi16(_mm256_mullo_epi16(activation, weight), activation);
-                total = _mm256_add_epi32(total, product);
+                let shifted = _mm256_slli_epi16::<{ SHIFT as i32 }>(activation);
+                let square = _mm256_mulhrs_epi16(shifted, activation);
+                total = _mm256_add_epi32(total, _mm256_madd_epi16(square, weight));
             }
             bytemuck::cast::<_, [i32; 8]>(total).into_iter().fold(0, i32::wrapping_add)
         })
@@ -144,12 +150,13 @@ mod x86 {
     #[target_feature(enable = "avx512bw,bmi1,bmi2")]
     pub fn avx512(line: &mut Line, position: &Position) -> i32 {
         line.evaluate_with(position, |sums, weights| {
-            let (zero, ceiling) = (_mm512_setzero_si512(), _mm512_set1_epi16(HIDDEN_SCALE));
+            let (zero, ceiling) = (_mm512_setzero_si512(), _mm512_set1_epi16(CEILING));
             let mut total = zero;
             for (sum, weight) in lanes(sums, weights) {
                 let activation = _mm512_min_epi16(_mm512_max_epi16(sum, zero), ceiling);
-                let product = _mm512_madd_epi16(_mm512_mullo_epi16(activation, weight), activation);
-                total = _mm512_add_epi32(total, product);
+                let shifted = _mm512_slli_epi16::<SHIFT>(activation);
+                let square = _mm512_mulhrs_epi16(shifted, activation);
+                total = _mm512_add_epi32(total, _mm512_madd_epi16(square, weight));
             }
             _mm512_reduce_add_epi32(total)
         })
@@ -160,18 +167,19 @@ mod x86 {
 mod arm {
     use std::arch::aarch64::*;
 
-    use super::{HIDDEN_SCALE, Line, Position, lanes};
+    use super::{CEILING, Line, Position, SHIFT, lanes};
 
     #[target_feature(enable = "neon")]
     pub fn neon(line: &mut Line, position: &Position) -> i32 {
         line.evaluate_with(position, |sums, weights| {
-            let (zero, ceiling) = (vdupq_n_s16(0), vdupq_n_s16(HIDDEN_SCALE));
+            let (zero, ceiling) = (vdupq_n_s16(0), vdupq_n_s16(CEILING));
             let (mut low, mut high) = (vdupq_n_s32(0), vdupq_n_s32(0));
             for (sum, weight) in lanes(sums, weights) {
                 let activation = vminq_s16(vmaxq_s16(sum, zero), ceiling);
-                let weighted = vmulq_s16(activation, weight);
-                low = vmlal_s16(low, vget_low_s16(weighted), vget_low_s16(activation));
-                high = vmlal_high_s16(high, weighted, activation);
+                let shifted = vshlq_n_s16::<{ SHIFT as i32 }>(activation);
+                let square = vqrdmulhq_s16(shifted, activation);
+                low = vmlal_s16(low, vget_low_s16(square), vget_low_s16(weight));
+                high = vmlal_high_s16(high, square, weight);
             }
             vaddvq_s32(vaddq_s32(low, high))
         })

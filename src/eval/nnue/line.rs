@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytemuck::Zeroable;
 
 use super::kernels::{Block, Kernel, LANES};
-use super::{HIDDEN_SCALE, MOTIF_UNITS, Network, OUTPUT_SCALE, Shape, View, for_each_motif};
+use super::{MOTIF_UNITS, Network, SCALE, Shape, View, for_each_motif};
 use crate::chess::{Changes, Color, Position, Role};
 use crate::score::{Ply, Score};
 
@@ -82,11 +82,8 @@ impl Line {
         self.fill_hidden(position);
         let bucket = self.network.shape().bucket(position.occupied().count());
         let weighed = weigh(&self.hidden, self.network.output_weights(bucket));
-
-        // Squaring applied the hidden scale twice.
-        let hidden = i64::from(HIDDEN_SCALE);
-        let output = i64::from(weighed) / hidden + i64::from(self.network.output_biases[bucket]);
-        (output * Score::LOGISTIC_SCALE as i64 / (hidden * i64::from(OUTPUT_SCALE))) as i32
+        let output = i64::from(weighed) + i64::from(self.network.output_biases[bucket]);
+        (output * Score::LOGISTIC_SCALE as i64 / i64::from(SCALE).pow(2)) as i32
     }
 
     /// A move may change any motif, so they are added up afresh.

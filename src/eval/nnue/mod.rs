@@ -13,7 +13,7 @@ pub mod network;
 mod survey;
 
 pub use line::Line;
-pub use motifs::MOTIFS;
+pub use motifs::{MOTIF_SIZES, MOTIFS};
 pub use network::{Network, Shape};
 pub use survey::for_each_motif;
 
@@ -22,11 +22,10 @@ use crate::chess::{Color, File, Placed, Square};
 pub const INPUTS: usize = Placed::COUNT;
 /// The first so many units of each accumulator also hear of the motifs.
 pub const MOTIF_UNITS: usize = 64;
-/// What 1.0 becomes in the accumulators, and in the output weights.
-pub const HIDDEN_SCALE: i16 = 255;
-pub const OUTPUT_SCALE: i16 = 64;
-/// Keeps an activation times an output weight within 16 bits, and a motif's weight within 8.
-pub const MAX_SMALL_WEIGHT: i16 = 127;
+/// What 1.0 becomes in a weight or a unit. A coarser grain blurs the values enough to lose games.
+pub const SCALE: i16 = 512;
+/// A motif's weight has eight bits.
+pub const MAX_MOTIF_WEIGHT: i16 = 127;
 
 /// How one side sees the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -33,6 +33,21 @@ pub const PIN: Motif<4> = Motif { first: ESCORT.end(), sizes: [6, 2, 2, 2] };
 /// Queens; rooks; minor pieces; pawns; whether each side has one bishop, on opposite shades.
 pub const ARMY: Motif<5> = Motif { first: PIN.end(), sizes: [2, 3, 4, 5, 2] };
 
+/// The sizes of the counts of each kind of motif, in the order of their inputs.
+pub const MOTIF_SIZES: [&[usize]; 11] = [
+    &KNIGHT.sizes,
+    &BISHOP.sizes,
+    &ROOK.sizes,
+    &QUEEN.sizes,
+    &THREAT.sizes,
+    &CHECKS.sizes,
+    &SIEGE.sizes,
+    &PASSER.sizes,
+    &ESCORT.sizes,
+    &PIN.sizes,
+    &ARMY.sizes,
+];
+
 pub struct Motif<const N: usize> {
     first: usize,
     /// How many values each count can take. The last stands for all larger ones too.

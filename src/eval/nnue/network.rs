@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::kernels::{Block, LANES, MotifRow};
-use super::{INPUTS, MAX_SMALL_WEIGHT, MOTIF_UNITS, MOTIFS};
+use super::{INPUTS, MAX_MOTIF_WEIGHT, MOTIF_UNITS, MOTIFS};
 use crate::files::{self, Format};
 
 pub const FORMAT: Format = Format { name: "network", signature: *b"FARSNNUE", version: 1 };
@@ -81,9 +81,8 @@ impl Network {
     pub fn new(shape: Shape, weights: &[i16], output_biases: Vec<i32>) -> Result<Self> {
         assert_eq!((weights.len(), output_biases.len()), (shape.weights(), shape.buckets));
         let (rows, motif_weights) = weights.split_at(shape.first_motif_weight());
-        let in_range = |weight: &i16| (-MAX_SMALL_WEIGHT..=MAX_SMALL_WEIGHT).contains(weight);
-        let small = &weights[Shape::output_row(0) * shape.width..];
-        ensure!(small.iter().all(in_range), "an output's or a motif's weight is out of range");
+        let in_range = |weight: &i16| (-MAX_MOTIF_WEIGHT..=MAX_MOTIF_WEIGHT).contains(weight);
+        ensure!(motif_weights.iter().all(in_range), "a motif's weight is out of range");
         let blocks = rows.as_chunks().0.iter().map(|&lanes| Block(lanes)).collect();
         let mut motifs: Box<[MotifRow; MOTIFS]> = bytemuck::zeroed_box();
         for (row, weights) in motifs.iter_mut().zip(motif_weights.as_chunks().0) {

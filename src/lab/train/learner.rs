@@ -1,44 +1,35 @@
 //! The numbers that are learned, and one step of learning.
-//!
-//! Games are scarce, and a rare input (a knight on a8) sees few of them. So each input's row is
-//! learned as a sum: its own row, plus rows that it shares with the same piece on its rank, on its
-//! file and anywhere. The output weights likewise share a part between buckets. The sums are formed
-//! once a batch, so they cost nothing per position, and the exported network has no trace of them.
 
 use anyhow::{Result, ensure};
 use multiversion::multiversion;
 use rand::RngExt;
 
 use super::model::Model;
-use crate::chess::Piece;
-use crate::eval::nnue::{HIDDEN_SCALE, INPUTS, MAX_SMALL_WEIGHT, Network, OUTPUT_SCALE, Shape};
+use super::sharing::Sharing;
+use crate::eval::nnue::{MAX_MOTIF_WEIGHT, Network, SCALE, Shape};
 use crate::lab::adam::Moments;
 use crate::lab::games::opening::rng_for;
 
-/// For each piece: eight ranks, eight files and the whole board.
-const ROWS_PER_PIECE: usize = 17;
-const SHARED_ROWS: usize = Piece::COUNT * ROWS_PER_PIECE + 2;
-/// Keeps the output weights within what the engine can hold, and 33 rows' sum within 16 bits.
-const MAX_WEIGHT: f32 = MAX_SMALL_WEIGHT as f32 / OUTPUT_SCALE as f32;
+/// Keeps the sum of 33 rows within 16 bits.
+const MAX_WEIGHT: f32 = 1.9;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Learner {
     pub shape: Shape,
-    /// A model's numbers, and then the shared rows.
+    sharing: Sharing,
+    /// A model's numbers, and then the shared ones.
     pub numbers: Vec<f32>,
     pub moments: Moments,
 }
 
 impl Learner {
     pub fn new(shape: Shape, seed: u64) -> Self {
-        let (width, mut rng) = (shape.width(), rng_for(seed, 0));
-        let mut numbers = vec![0.0; Model::size(shape) + SHARED_ROWS * width];
-        let (own, shared) = numbers.split_at_mut(Model::size(shape));
-        own[..INPUTS * width].fill_with(|| rng.random_range(-0.03..0.03));
-        shared.fill_with(|| rng.random_range(-0.03..0.03));
+        let (width, sharing, mut rng) = (shape.width(), Sharing::new(shape), rng_for(seed, 0));
+        let mut numbers = vec![0.0; Model::size(shape) + sharing.size()];
+        numbers[..shape.first_motif_weight()].fill_with(|| rng.random_range(-0.05..0.05));
         // A unit whose sum starts below zero would learn nothing.
-        own[Shape::BIAS_ROW * width..][..width].fill(0.15);
-        Self { shape, moments: Moments::new(numbers.len()), numbers }
+        numbers[Shape::BIAS_ROW * width..][..width].fill(0.15);
+        Self { shape, sharing, moments: Moments::new(numbers.len()), numbers }
     }
 
     /// Makes the first units those of a network. Any further ones stay random, with no say yet.
@@ -50,31 +41,26 @@ impl Learner {
             old.buckets(),
             old.width()
         );
-        let (weights, biases) = network.numbers();
-        let (hidden, output) = (f32::from(HIDDEN_SCALE), f32::from(OUTPUT_SCALE));
-        let (own, shared) = self.numbers.split_at_mut(Model::size(self.shape));
-        let (rows, rest) = own.split_at_mut(self.shape.first_motif_weight());
+        let ((weights, biases), scale) = (network.numbers(), f32::from(SCALE));
+        let (rows, rest) = self.numbers.split_at_mut(self.shape.first_motif_weight());
         let (old_rows, motifs) = weights.split_at(old.first_motif_weight());
-        let copy = |weights: &[i16], numbers: &mut [f32], scale: f32| {
+        let copy = |weights: &[i16], numbers: &mut [f32]| {
             numbers.iter_mut().zip(weights).for_each(|(to, &from)| *to = f32::from(from) / scale);
         };
-        let rows = old_rows.chunks_exact(old.width()).zip(rows.chunks_exact_mut(width));
-        for (index, (weights, row)) in rows.enumerate() {
-            copy(weights, row, if index < Shape::output_row(0) { hidden } else { output });
+        rows[Shape::output_row(0) * width..].fill(0.0);
+        for (weights, row) in old_rows.chunks_exact(old.width()).zip(rows.chunks_exact_mut(width)) {
+            copy(weights, row);
         }
-        copy(motifs, rest, hidden);
+        copy(motifs, rest);
         for (number, &bias) in rest[motifs.len()..].iter_mut().zip(biases) {
-            *number = bias as f32 / (hidden * output);
-        }
-        for (index, shared) in shared.chunks_exact_mut(width).enumerate() {
-            shared[..if index < SHARED_ROWS - 2 { old.width() } else { width }].fill(0.0);
+            *number = bias as f32 / (scale * scale);
         }
         Ok(())
     }
 
     /// Forms the model that these numbers stand for.
     pub fn fold_into(&self, model: &mut Model) {
-        fold(self.shape, &self.numbers, model.numbers_mut());
+        fold(self, model.numbers_mut());
     }
 
     /// Learns from the sum of some gradients of the model, and zeroes them.
@@ -83,49 +69,33 @@ impl Learner {
     }
 }
 
-/// The shared rows that are added to a row of the model.
 #[inline(always)]
-fn shared_rows(shape: Shape, row: usize) -> impl Iterator<Item = usize> {
-    let (piece, rank, file) = (row / 64 * ROWS_PER_PIECE, row / 8 % 8, row % 8);
-    let for_input = (row < INPUTS).then_some([piece + rank, piece + 8 + file, piece + 16]);
-    let is_output = (Shape::output_row(0)..shape.rows()).contains(&row);
-    let for_output = is_output.then(|| SHARED_ROWS - 2 + (row - Shape::output_row(0)) % 2);
-    for_input.into_iter().flatten().chain(for_output)
-}
-
-#[inline(always)]
-fn add(sums: &mut [f32], more: &[f32]) {
-    sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+fn limit(weights: &mut [f32], most: f32) {
+    weights.iter_mut().for_each(|weight| *weight = weight.clamp(-most, most));
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn fold(shape: Shape, numbers: &[f32], model: &mut [f32]) {
-    let (width, (own, shared)) = (shape.width(), numbers.split_at(model.len()));
+fn fold(learner: &Learner, model: &mut [f32]) {
+    let (shape, (own, shared)) = (learner.shape, learner.numbers.split_at(model.len()));
     model.copy_from_slice(own);
-    for (row, weights) in model.chunks_exact_mut(width).enumerate() {
-        for other in shared_rows(shape, row) {
-            add(weights, &shared[other * width..]);
-        }
-        weights.iter_mut().for_each(|weight| *weight = weight.clamp(-MAX_WEIGHT, MAX_WEIGHT));
-    }
+    learner.sharing.spread(shared, model);
+    let (rows, motifs) = model[..shape.weights()].split_at_mut(shape.first_motif_weight());
+    limit(rows, MAX_WEIGHT);
+    limit(motifs, f32::from(MAX_MOTIF_WEIGHT) / f32::from(SCALE));
 }
 
 #[multiversion(targets("x86_64+avx2"))]
 fn step(learner: &mut Learner, gradients: &mut [Model], rate: f32, decay: f32) {
-    let (shape, width) = (learner.shape, learner.shape.width());
     let mut total = vec![0.0; learner.numbers.len()];
-    let (own, shared) = total.split_at_mut(Model::size(shape));
+    let (own, shared) = total.split_at_mut(Model::size(learner.shape));
     for gradient in gradients {
-        add(own, gradient.numbers());
-        gradient.numbers_mut().fill(0.0);
-    }
-    for (row, slopes) in own.chunks_exact(width).enumerate() {
-        for other in shared_rows(shape, row) {
-            add(&mut shared[other * width..], slopes);
+        for (sum, slope) in own.iter_mut().zip(gradient.numbers_mut()) {
+            *sum += std::mem::take(slope);
         }
     }
+    learner.sharing.gather(own, shared);
     learner.moments.step(&mut learner.numbers, &total, rate, decay);
-    learner.numbers.iter_mut().for_each(|number| *number = number.clamp(-MAX_WEIGHT, MAX_WEIGHT));
+    limit(&mut learner.numbers, MAX_WEIGHT);
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ mod epoch;
 mod learner;
 mod model;
 mod sample;
+mod sharing;
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;

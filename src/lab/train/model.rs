@@ -8,9 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use multiversion::multiversion;
 
 use super::sample::{Inputs, Sample};
-use crate::eval::nnue::{
-    HIDDEN_SCALE, MAX_SMALL_WEIGHT, MOTIF_UNITS, Network, OUTPUT_SCALE, Shape,
-};
+use crate::eval::nnue::{MOTIF_UNITS, Network, SCALE, Shape};
 
 /// As many numbers as stay in registers while rows are added up.
 const TILE: usize = MOTIF_UNITS;
@@ -75,25 +73,12 @@ impl Model {
     }
 
     pub fn quantise(&self) -> Result<Network> {
-        let width = self.shape.width();
-        let (hidden, rest) = self.numbers().split_at(Shape::output_row(0) * width);
-        let (output, rest) = rest.split_at(2 * self.shape.buckets() * width);
-        let (motifs, biases) = rest.split_at(rest.len() - TILE);
-        let scaled = |scale: i16| move |weight: &f32| (weight * f32::from(scale)).round() as i16;
-        let small = |weight: i16| weight.clamp(-MAX_SMALL_WEIGHT, MAX_SMALL_WEIGHT);
-        let weights: Vec<_> = hidden
-            .iter()
-            .map(scaled(HIDDEN_SCALE))
-            .chain(output.iter().map(scaled(OUTPUT_SCALE)))
-            .chain(motifs.iter().map(scaled(HIDDEN_SCALE)).map(small))
-            .collect();
-        let scale_bias =
-            |bias: &f32| (bias * f32::from(HIDDEN_SCALE) * f32::from(OUTPUT_SCALE)).round() as i32;
-        Network::new(
-            self.shape,
-            &weights,
-            biases[..self.shape.buckets()].iter().map(scale_bias).collect(),
-        )
+        let (weights, biases) = self.numbers().split_at(self.shape.weights());
+        let (biases, scale) = (&biases[..self.shape.buckets()], f32::from(SCALE));
+        let weights: Vec<_> =
+            weights.iter().map(|weight| (weight * scale).round() as i16).collect();
+        let biases = biases.iter().map(|bias| (bias * scale * scale).round() as i32).collect();
+        Network::new(self.shape, &weights, biases)
     }
 
     #[inline(always)]
@@ -254,7 +239,7 @@ mod tests {
             let exact = Score::LOGISTIC_SCALE
                 * model.forward(&inputs, model.shape.bucket(inputs.count()), &mut hidden);
             line.reset(&position);
-            assert!((line.evaluate(&position) as f32 - exact).abs() < 20.0, "{}", position.fen());
+            assert!((line.evaluate(&position) as f32 - exact).abs() < 6.0, "{}", position.fen());
             largest = largest.max(exact.abs());
         }
         assert!(largest > 200.0);
