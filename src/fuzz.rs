@@ -8,12 +8,13 @@ use std::sync::Arc;
 use crate::book::{self, Book, Choice};
 use crate::chess::{CastlingMode, Game, Outcome, Position};
 use crate::eval::Evaluation;
-use crate::eval::nnue::{MOTIFS, Network, Shape, network};
+use crate::eval::nnue::{Network, Shape, network};
 use crate::eval::wdl::WinModel;
 use crate::human::{Human, Model, Persona, Rating};
 use crate::lab::games::opening::rng_for;
 use crate::lab::records::{self, Appender, Collection, Record, Teaching};
 use crate::lab::train::checkpoint::{self, Checkpoint};
+use crate::lab::train::learner::Learner;
 use crate::params::Params;
 use crate::pgn;
 use crate::score::Score;
@@ -140,7 +141,8 @@ fn params_seed() -> Vec<u8> {
 fn checkpoint(bytes: &[u8], file: &Path) -> bool {
     let _ = Checkpoint::load(put(bytes, file));
     let _ = Checkpoint::load(put(&checkpoint::FORMAT.seal(bytes.to_vec()), file));
-    let weights = vec![0; 3 * 4 * 64 * (978 + 2 * MOTIFS)];
+    let learner = Learner::new(Shape::new(64, 1).expect("the shape is valid"), 1);
+    let weights = vec![0; 3 * 4 * learner.numbers.len()];
     let body = [&(bytes.len() as u32).to_le_bytes(), bytes, &weights].concat();
     Checkpoint::load(put(&checkpoint::FORMAT.seal(body), file)).is_ok()
 }

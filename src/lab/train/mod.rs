@@ -2,7 +2,7 @@
 
 pub mod checkpoint;
 mod epoch;
-mod learner;
+pub mod learner;
 mod model;
 mod sample;
 mod sharing;

@@ -1,4 +1,4 @@
-//! A training position in 112 bytes.
+//! A training position in 128 bytes.
 
 use arrayvec::ArrayVec;
 
@@ -32,7 +32,7 @@ pub struct Sample {
     /// The mover's view and the opponent's.
     views: [View; 2],
     /// Hardly any position has more, and it then teaches a little less.
-    motifs: ArrayVec<u16, 38>,
+    motifs: ArrayVec<u16, 46>,
     /// The mover's expected result.
     pub target: f32,
 }
