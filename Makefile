@@ -8,7 +8,8 @@ LAB := $(RELEASE)/farsight-lab$(SUFFIX)
 # For `make loop`. Games and networks stay outside the checkout.
 DATA ?= ../farsight-data
 SELFPLAY ?= --games 100000
-TRAIN ?=
+# Small steps from the embedded network keep what it learned from games that are not at hand.
+TRAIN ?= --from src/eval/nnue/farsight.nnue --epochs 3 --batch 4096 --rate 0.00015 --decay 0
 
 .PHONY: all build pgo dist test test-long test-slurm fuzz bench sprt gauntlet ladder loop openings
 
