@@ -9,7 +9,7 @@ LAB := $(RELEASE)/farsight-lab$(SUFFIX)
 DATA ?= ../farsight-data
 SELFPLAY ?= --games 100000
 # Small steps from the embedded network keep what it learned from games that are not at hand.
-TRAIN ?= --from src/eval/nnue/farsight.nnue --epochs 3 --batch 4096 --rate 0.00015 --decay 0
+TRAIN ?= --from src/eval/nnue/farsight.nnue --epochs 2 --batch 4096 --rate 0.0001 --decay 0
 
 .PHONY: all build pgo dist test test-long test-slurm fuzz bench sprt gauntlet ladder loop openings
 
