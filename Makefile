@@ -7,7 +7,7 @@ LAB := $(RELEASE)/farsight-lab$(SUFFIX)
 
 # For `make loop`. Games and networks stay outside the checkout.
 DATA ?= ../farsight-data
-SELFPLAY ?= --games 100000
+SELFPLAY ?= --games 100000 --nodes 500
 # Small steps from the embedded network keep what it learned from games that are not at hand.
 TRAIN ?= --from src/eval/nnue/farsight.nnue --epochs 2 --batch 4096 --rate 0.0001 --decay 0
 
