@@ -24,12 +24,17 @@ adjudication=(-draw movenumber=34 movecount=6 score=8 -resign movecount=3 score=
 
 # enter NAME PROGRAM SETTINGS
 enter() {
-  local path overhead word
+  local path options setting name word
   path=$(command -v "$2") || fail "$2 is not a program"
   engines+=(-engine "name=$1" "cmd=$path")
-  # Many engines keep 100 ms or more in hand, which would cripple them in short games.
-  overhead=$(printf 'uci\nquit\n' | "$path" | sed -n 's/^option name \(Move *Overhead\) .*/\1/p')
-  [[ -z $overhead || $3 == *Overhead* ]] || engines+=("option.$overhead=10")
+  # Defaults differ: an engine may keep 100 ms in hand, or start with 1 MiB of hash or two threads.
+  options=$(printf 'uci\nquit\n' | "$path" | sed -n 's/^option name \(.*\) type .*/\1/p')
+  for setting in 'Move Overhead=10' MoveOverhead=10 Hash=16 Threads=1; do
+    name=${setting%=*}
+    if grep -qx "$name" <<<"$options" && [[ $3 != *"option.$name="* ]]; then
+      engines+=("option.$setting")
+    fi
+  done
   # xargs splits the settings as a shell would, so that 'option.Skill Level=9' stays whole.
   while IFS= read -r word; do
     [[ -z $word ]] || engines+=("$word")
