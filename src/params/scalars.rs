@@ -94,6 +94,8 @@ scalars! {
         singular_double_margin = 16 in 0..=100;
         /// A check with this many legal replies or fewer is searched a ply deeper.
         narrow_replies = 1 in 0..=3;
+        /// A check with this many or fewer is neither pruned nor reduced.
+        forcing_replies = 2 in 0..=4;
 
         /// A late move's reduction: a base, plus a share of ln(depth) ln(move number).
         reduction_base = 731 in 0..=2000;
@@ -107,6 +109,8 @@ scalars! {
         reduction_relief_noisy = 1231 in 0..=3072;
         reduction_relief_check = 875 in 0..=2048;
         reduction_relief_advanced_pawn = 900 in 0..=2048;
+        /// By this much at the root, where a move that is overlooked is never played.
+        reduction_relief_root = 1024 in 0..=2048;
         /// And by this much for each unit of the evaluation's correction.
         reduction_relief_doubt = 8 in 0..=40;
         /// The history that is worth one ply of reduction.
@@ -128,9 +132,10 @@ scalars! {
         swing_weight = 5 in 0..=16;
         swing_limit = 263 in 0..=800;
         /// What counts like history in ordering quiet moves: leaving a cheaper piece's attack,
-        /// a safe check, and having refuted a sibling.
+        /// any check, its being safe, and having refuted a sibling.
         escape_bonus = 5090 in 0..=20000;
-        check_bonus = 5000 in 0..=20000;
+        check_bonus = 2000 in 0..=20000;
+        safe_check_bonus = 5000 in 0..=20000;
         killer_bonus = 9804 in 0..=30000;
         /// How much a victim's value counts, against history, in ordering captures.
         victim_weight = 12 in 2..=24;

@@ -151,11 +151,12 @@ impl MovePicker {
                     let danger = situation.threats.outranking(piece.role());
                     let escape =
                         i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()));
-                    let safe_check =
-                        (checking[piece.role_index()] & !situation.threats.all).contains(mv.to());
+                    let check = checking[piece.role_index()].contains(mv.to());
+                    let safe_check = check & !situation.threats.all.contains(mv.to());
                     let rank = searcher.worker.history.quiet(situation.of(position, mv))
                         + params.escape_bonus * escape
-                        + params.check_bonus * i32::from(safe_check)
+                        + params.check_bonus * i32::from(check)
+                        + params.safe_check_bonus * i32::from(safe_check)
                         + params.killer_bonus * i32::from(Some(mv) == killer);
                     self.moves.push(Ranked::new(mv, rank / 2));
                 }

@@ -33,8 +33,11 @@ impl Searcher<'_> {
     pub fn razor(&mut self, node: &Node, appraisal: Appraisal) -> Step {
         let alpha = node.window.alpha;
         let hopeless = appraisal.estimate + self.params.razor_margin * node.depth.0 < alpha;
-        // Among large leads the search is after a mate, which quiet moves bring about too.
+        // Just after giving check, or among large leads, the search is after a mate, which quiet
+        // moves bring about too.
+        let gave_check = self.stack.before(self.ply, 1).eval.is_none();
         if !hopeless
+            || gave_check
             || node.depth.0 > self.params.razor_depth
             || alpha.get().abs() > self.params.razor_limit
         {
@@ -48,11 +51,13 @@ impl Searcher<'_> {
     }
 
     /// If even passing holds beta, a real move will. That is false in zugzwang, so a mover with
-    /// only pawns never passes, and a deep cutoff is verified by a search without passes.
+    /// only pawns never passes, and a deep cutoff is verified by a search without passes. Where no
+    /// cutoff is expected, a pass is seldom worth its nodes.
     #[inline(always)]
     pub fn null_move(&mut self, node: &Node, appraisal: Appraisal) -> Step {
         let (position, params, beta) = (node.position, &self.params, node.window.beta);
-        if appraisal.estimate < beta
+        if !node.expect_cutoff
+            || appraisal.estimate < beta
             || beta.is_loss()
             || node.depth.0 < params.null_move_depth
             || self.stack.before(self.ply, 1).passed
@@ -146,7 +151,12 @@ impl Searcher<'_> {
             picker.skip_quiet_moves();
         }
         if candidate.is_noisy() {
-            return !picker.is_at_good_noisy() && self.is_vain_sacrifice(node, best, candidate.mv);
+            return !picker.is_at_good_noisy()
+                && self.is_vain_sacrifice(node, best, candidate.mv)
+                && !self.is_forcing(position, candidate.mv);
+        }
+        if self.is_forcing(position, candidate.mv) {
+            return false;
         }
 
         let depth = self.likely_depth(node, candidate).0;

@@ -96,7 +96,15 @@ impl Searcher<'_> {
         if singular != 0 || !self.may_extend() {
             return singular;
         }
-        i32::from(child.in_check() && child.count_moves() <= self.params.narrow_replies as usize)
+        i32::from(has_few_escapes(child, self.params.narrow_replies))
+    }
+
+    /// Whether the moved piece gives a check with few replies. Mating attacks are made of such
+    /// moves, and no margin of material does them justice.
+    #[inline(always)]
+    pub fn is_forcing(&self, position: &Position, mv: Move) -> bool {
+        position.checking_squares()[position.mover(mv).role_index()].contains(mv.to())
+            && has_few_escapes(&position.play(mv), self.params.forcing_replies)
     }
 
     /// Extensions end at twice the iteration's depth, or a line could go on for ever.
@@ -115,7 +123,10 @@ impl Searcher<'_> {
         child: &Position,
         full: Depth,
     ) -> Depth {
-        if node.depth < Depth(2) || candidate.number <= 1 + i32::from(N::ROOT) {
+        if node.depth < Depth(2)
+            || candidate.number <= 1 + i32::from(N::ROOT)
+            || has_few_escapes(child, self.params.forcing_replies)
+        {
             return full;
         }
         let params = &self.params;
@@ -127,6 +138,7 @@ impl Searcher<'_> {
             + params.reduction_noisy_table_move
                 * i32::from(noisy_table_move && !candidate.is_noisy())
             + params.reduction_easy_refutations * i32::from(self.stack[self.ply].cutoffs > 2)
+            - params.reduction_relief_root * i32::from(N::ROOT)
             - params.reduction_relief_noisy * i32::from(candidate.is_noisy())
             - params.reduction_relief_doubt * node.appraisal.map_or(0, |appraisal| appraisal.doubt)
             - params.reduction_relief_check * i32::from(child.in_check())
@@ -156,6 +168,12 @@ impl Searcher<'_> {
         i32::from(lead > self.params.deeper_margin + 2 * depth.0 && self.may_extend())
             - i32::from(lead < depth.0)
     }
+}
+
+/// Whether the mover is in check, with at most this many legal replies.
+#[inline(always)]
+fn has_few_escapes(position: &Position, most: i32) -> bool {
+    position.in_check() && position.count_moves() <= most as usize
 }
 
 /// Whether the move that led to `child` brought a pawn within a step of promoting.
