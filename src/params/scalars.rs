@@ -94,7 +94,7 @@ scalars! {
         singular_double_margin = 16 in 0..=100;
         /// A check with this many legal replies or fewer is searched a ply deeper.
         narrow_replies = 1 in 0..=3;
-        /// A check with this many or fewer is neither pruned nor reduced.
+        /// A check with this many or fewer is not reduced, nor pruned by a margin.
         forcing_replies = 2 in 0..=4;
 
         /// A late move's reduction: a base, plus a share of ln(depth) ln(move number).
