@@ -14,11 +14,11 @@ pub struct Reach {
 }
 
 impl Reach {
-    /// Where a piece of this role would be attacked by a cheaper one.
+    /// For each role from the pawn up, where it would be attacked by a cheaper piece.
     #[inline(always)]
-    pub fn outranking(&self, role: Role) -> Bitboard {
+    pub fn outranking(&self) -> [Bitboard; 6] {
         let none = Bitboard::EMPTY;
-        [none, self.pawns, self.pawns, self.minors, self.rooks, none][role as usize - 1]
+        [none, self.pawns, self.pawns, self.minors, self.rooks, none]
     }
 }
 

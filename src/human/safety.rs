@@ -15,7 +15,7 @@ impl Safety {
         let loose = |side: Color| {
             let (ours, theirs) = (reach[side as usize], reach[!side as usize]);
             let outranked = Role::ALL.into_iter().fold(Bitboard::EMPTY, |all, role| {
-                all | theirs.outranking(role) & position.by_role(role)
+                all | theirs.outranking()[role as usize - 1] & position.by_role(role)
             });
             (outranked | theirs.all & !ours.all)
                 & position.by_color(side)

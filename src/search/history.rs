@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use crate::chess::{Move, Placed, Position, Reach};
+use crate::chess::{Bitboard, Move, Placed, Position, Reach};
 
 /// A running record that never leaves `-LIMIT..=LIMIT`: the nearer it is, the less a step adds.
 #[derive(Clone, Copy, Zeroable)]
@@ -39,11 +39,13 @@ impl Context {
     }
 }
 
-/// The circumstances under which quiet moves are remembered.
+/// The circumstances under which quiet moves are ranked and remembered.
 #[derive(Clone, Copy)]
 pub struct Situation {
     /// The squares that the opponent attacks.
     pub threats: Reach,
+    /// For each role, the squares from which it would give check.
+    pub checking: [Bitboard; 6],
     /// The moves one, two and four plies ago.
     pub earlier: [Context; 3],
 }

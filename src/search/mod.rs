@@ -14,6 +14,7 @@ mod memory;
 mod node;
 mod picker;
 mod pruning;
+mod queue;
 mod quiescence;
 mod report;
 mod searcher;

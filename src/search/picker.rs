@@ -1,11 +1,10 @@
 //! Hands out a node's moves, likeliest refutation first. Most nodes end after a move or two, so
 //! each kind is generated only when its turn comes, and nothing is sorted in advance.
 
-use arrayvec::ArrayVec;
-
 use super::history::Situation;
+use super::queue::Queue;
 use super::searcher::Searcher;
-use crate::chess::{MAX_MOVES, Move, Position};
+use crate::chess::{Move, MoveList, Position};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -17,29 +16,13 @@ enum Stage {
     Done,
 }
 
-/// A move under its rank, so that comparing two is comparing integers.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Ranked(i32);
-
-impl Ranked {
-    #[inline(always)]
-    fn new(mv: Move, rank: i32) -> Self {
-        Self(rank.clamp(i16::MIN.into(), i16::MAX.into()) << 16 | i32::from(mv.bits()))
-    }
-
-    #[inline(always)]
-    fn mv(self) -> Option<Move> {
-        Move::from_bits(self.0 as u16)
-    }
-}
-
 pub struct MovePicker {
     stage: Stage,
     table_move: Option<Move>,
-    /// The noisy moves that were put off, the moves handed out, and from `next` on those waiting.
-    moves: ArrayVec<Ranked, MAX_MOVES>,
-    put_off: usize,
-    next: usize,
+    waiting: Queue,
+    /// The noisy moves that were put off, and how many of them have been handed out since.
+    put_off: MoveList,
+    caught_up: usize,
     wants_quiet: bool,
     /// If set, only noisy moves are wanted, and only those whose exchange gains this much.
     required_gain: Option<i32>,
@@ -52,9 +35,9 @@ impl MovePicker {
         Self {
             stage: Stage::TableMove,
             table_move,
-            moves: ArrayVec::new(),
-            put_off: 0,
-            next: 0,
+            waiting: Queue::new(),
+            put_off: MoveList::new(),
+            caught_up: 0,
             wants_quiet: true,
             required_gain: None,
             situation: None,
@@ -78,8 +61,8 @@ impl MovePicker {
 
     /// Found on first use, since a node that a capture refutes never needs it.
     #[inline(always)]
-    pub fn situation(&mut self, searcher: &Searcher, position: &Position) -> Situation {
-        *self.situation.get_or_insert_with(|| searcher.situation(position))
+    pub fn situation(&mut self, searcher: &Searcher, position: &Position) -> &Situation {
+        self.situation.get_or_insert_with(|| searcher.situation(position))
     }
 
     #[inline(always)]
@@ -113,62 +96,74 @@ impl MovePicker {
             self.stage = Stage::Quiet;
         }
         if self.stage == Stage::Quiet {
-            if let Some(ranked) = self.wants_quiet.then(|| self.take_best()).flatten() {
-                return ranked.mv().inspect(|&mv| searcher.prefetch(position, mv));
+            if let Some(mv) = self.wants_quiet.then(|| self.waiting.pop()).flatten() {
+                searcher.prefetch(position, mv);
+                return Some(mv);
             }
-            (self.stage, self.next) = (Stage::BadNoisy, 0);
+            self.stage = Stage::BadNoisy;
         }
-        let ranked =
-            self.moves[..self.put_off].get(self.next).filter(|_| self.stage == Stage::BadNoisy)?;
-        self.next += 1;
-        ranked.mv()
+        let &mv = self.put_off.get(self.caught_up).filter(|_| self.stage == Stage::BadNoisy)?;
+        self.caught_up += 1;
+        Some(mv)
     }
 
     fn generate_noisy(&mut self, searcher: &Searcher, position: &Position) {
+        let mut moves = MoveList::new();
         position.for_each_noisy_move(
             #[inline(always)]
+            |mv| self.add_unless_tried(&mut moves, mv),
+        );
+        self.waiting.fill(
+            &moves,
+            #[inline(always)]
             |mv| {
-                if Some(mv) != self.table_move {
-                    searcher.prefetch(position, mv);
-                    let gain = position.immediate_gain(mv, &searcher.values);
-                    let rank = searcher.params.victim_weight * gain
-                        + searcher.worker.history.noisy(position, mv);
-                    self.moves.push(Ranked::new(mv, rank));
-                }
+                searcher.prefetch(position, mv);
+                searcher.params.victim_weight * position.immediate_gain(mv, &searcher.values)
+                    + searcher.worker.history.noisy(position, mv)
             },
         );
     }
 
     fn generate_quiet(&mut self, searcher: &Searcher, position: &Position) {
-        let (situation, killer) =
-            (self.situation(searcher, position), searcher.stack[searcher.ply].killer);
-        let (params, checking) = (&searcher.params, position.checking_squares());
+        let mut moves = MoveList::new();
         position.for_each_quiet_move(
             #[inline(always)]
+            |mv| self.add_unless_tried(&mut moves, mv),
+        );
+        let (situation, killer) =
+            (*self.situation(searcher, position), searcher.stack[searcher.ply].killer);
+        let (params, dangers) = (&searcher.params, situation.threats.outranking());
+        self.waiting.fill(
+            &moves,
+            #[inline(always)]
             |mv| {
-                if Some(mv) != self.table_move {
-                    let piece = position.mover(mv);
-                    let danger = situation.threats.outranking(piece.role());
-                    let escape =
-                        i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()));
-                    let check = checking[piece.role_index()].contains(mv.to());
-                    let safe_check = check & !situation.threats.all.contains(mv.to());
-                    let rank = searcher.worker.history.quiet(situation.of(position, mv))
-                        + params.escape_bonus * escape
-                        + params.check_bonus * i32::from(check)
-                        + params.safe_check_bonus * i32::from(safe_check)
-                        + params.killer_bonus * i32::from(Some(mv) == killer);
-                    self.moves.push(Ranked::new(mv, rank / 2));
+                let role = position.mover(mv).role_index();
+                let danger = dangers[role];
+                let escape =
+                    i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()));
+                let mut rank = searcher.worker.history.quiet(situation.of(position, mv))
+                    + params.escape_bonus * escape
+                    + params.killer_bonus * i32::from(Some(mv) == killer);
+                if situation.checking[role].contains(mv.to()) {
+                    let safe = !situation.threats.all.contains(mv.to());
+                    rank += params.check_bonus + params.safe_check_bonus * i32::from(safe);
                 }
+                rank / 2
             },
         );
     }
 
     #[inline(always)]
+    fn add_unless_tried(&self, moves: &mut MoveList, mv: Move) {
+        if Some(mv) != self.table_move {
+            moves.push(mv);
+        }
+    }
+
+    #[inline(always)]
     fn next_good_noisy(&mut self, searcher: &Searcher, position: &Position) -> Option<Move> {
         loop {
-            let ranked = self.take_best()?;
-            let mv = ranked.mv()?;
+            let mv = self.waiting.pop()?;
             let by_history = || {
                 -searcher.worker.history.noisy(position, mv)
                     / searcher.params.capture_history_per_loss
@@ -177,19 +172,7 @@ impl MovePicker {
             if !mv.is_underpromotion() && position.exchange_gains(mv, needed, &searcher.values) {
                 return Some(mv);
             }
-            self.moves[self.put_off] = ranked;
-            self.put_off += 1;
+            self.put_off.push(mv);
         }
-    }
-
-    /// One pass without branches carries the best move to the front, and part-sorts the rest.
-    #[inline(always)]
-    fn take_best(&mut self) -> Option<Ranked> {
-        let (&mut mut best, rest) = self.moves[self.next..].split_first_mut()?;
-        for other in rest {
-            (best, *other) = (Ranked(best.0.max(other.0)), Ranked(best.0.min(other.0)));
-        }
-        self.next += 1;
-        Some(best)
     }
 }

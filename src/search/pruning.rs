@@ -153,9 +153,9 @@ impl Searcher<'_> {
         if candidate.is_noisy() {
             return !picker.is_at_good_noisy()
                 && self.is_vain_sacrifice(node, best, candidate.mv)
-                && !self.is_forcing(position, candidate.mv);
+                && !self.is_forcing(position, candidate.mv, &position.checking_squares());
         }
-        if self.is_forcing(position, candidate.mv) {
+        if self.is_forcing(position, candidate.mv, &picker.situation(self, position).checking) {
             return false;
         }
 

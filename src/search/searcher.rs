@@ -235,6 +235,7 @@ impl<'a> Searcher<'a> {
     pub fn situation(&self, position: &Position) -> Situation {
         Situation {
             threats: position.reach(!position.turn()),
+            checking: position.checking_squares(),
             earlier: [self.played(1), self.played(2), self.played(4)],
         }
     }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use super::node::{Bound, Candidate, Node, NodeKind, NonPv, Step, Task, Window};
 use super::searcher::Searcher;
-use crate::chess::{Move, Position, Rank, Role};
+use crate::chess::{Bitboard, Move, Position, Rank, Role};
 use crate::score::Depth;
 
 /// Reductions are added up in fractions of a ply.
@@ -102,8 +102,8 @@ impl Searcher<'_> {
     /// Whether the moved piece gives a check with few replies. Mating attacks are made of such
     /// moves, and no margin of material does them justice.
     #[inline(always)]
-    pub fn is_forcing(&self, position: &Position, mv: Move) -> bool {
-        position.checking_squares()[position.mover(mv).role_index()].contains(mv.to())
+    pub fn is_forcing(&self, position: &Position, mv: Move, checking: &[Bitboard; 6]) -> bool {
+        checking[position.mover(mv).role_index()].contains(mv.to())
             && has_few_escapes(&position.play(mv), self.params.forcing_replies)
     }
 

@@ -169,7 +169,11 @@ impl<Visit: FnMut(usize)> Survey<'_, Visit> {
         self.note(&PASSER, [rank, clear, ours.all.contains(pawn).into()]);
 
         let next = step.first().unwrap_or(pawn);
-        let distance = |side| position.king(side).distance(next) as usize;
+        // `Square::distance` is not inlined.
+        let distance = |side| {
+            let king = position.king(side);
+            king.file().distance(next.file()).max(king.rank().distance(next.rank())) as usize
+        };
         self.note(&ESCORT, [rank, distance(side).saturating_sub(1), distance(!side)]);
     }
 
