@@ -7,6 +7,7 @@ mod exchange;
 mod fen;
 mod game;
 mod keys;
+mod mate;
 mod movegen;
 mod moves;
 mod notation;

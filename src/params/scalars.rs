@@ -96,6 +96,10 @@ scalars! {
         narrow_replies = 1 in 0..=3;
         /// A check with this many or fewer is not reduced, nor pruned by a margin.
         forcing_replies = 2 in 0..=4;
+        /// The lead over beta from which a node is not pruned if mate threatens.
+        peril_lead = 200 in 0..=1000;
+        /// The deficit to alpha from which a move that threatens mate is reduced less.
+        mating_threat_deficit = 150 in 0..=1000;
 
         /// A late move's reduction: a base, plus a share of ln(depth) ln(move number).
         reduction_base = 731 in 0..=2000;
@@ -108,6 +112,7 @@ scalars! {
         /// Reductions are smaller by this much for each kind of forcing move.
         reduction_relief_noisy = 1231 in 0..=3072;
         reduction_relief_check = 875 in 0..=2048;
+        reduction_relief_mating_threat = 2048 in 0..=4096;
         reduction_relief_advanced_pawn = 900 in 0..=2048;
         /// By this much at the root, where a move that is overlooked is never played.
         reduction_relief_root = 1024 in 0..=2048;

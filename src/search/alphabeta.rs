@@ -32,9 +32,13 @@ impl Searcher<'_> {
         let mut node = self.survey::<N>(position, task, entry);
         node.depth += self.hindsight(&node);
         if let Some(appraisal) = node.appraisal.filter(|_| !N::PV && node.excluded.is_none()) {
-            self.reverse_futility(&node, appraisal)?;
-            self.razor(&node, appraisal)?;
-            self.null_move(&node, appraisal)?;
+            if appraisal.estimate < node.window.beta {
+                self.mate_at_once(position)?;
+                self.razor(&node, appraisal)?;
+            } else if !self.is_lead_in_peril(&node, appraisal) {
+                self.reverse_futility(&node, appraisal)?;
+                self.null_move(&node, appraisal)?;
+            }
             self.probcut(&node, appraisal)?;
         }
         node.depth -= self.unknown_node_reduction::<N>(&node);

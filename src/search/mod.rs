@@ -10,6 +10,7 @@ mod deepening;
 mod history;
 mod learning;
 mod limits;
+mod mating;
 mod memory;
 mod node;
 mod picker;

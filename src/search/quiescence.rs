@@ -22,6 +22,9 @@ impl Searcher<'_> {
         let entry = self.probe_table::<N>(position, window, Depth::ZERO)?;
         let mut best = Best::new(window);
         let appraisal = self.stand_pat::<N>(position, entry, &mut best)?;
+        if !N::PV && depth == Depth::ZERO && appraisal.is_some() {
+            self.mate_at_once(position)?;
+        }
 
         let mut picker = MovePicker::all(entry.and_then(|entry| entry.mv));
         if appraisal.is_some() {

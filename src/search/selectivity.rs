@@ -2,9 +2,10 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
+use super::mating::has_few_escapes;
 use super::node::{Bound, Candidate, Node, NodeKind, NonPv, Step, Task, Window};
 use super::searcher::Searcher;
-use crate::chess::{Bitboard, Move, Position, Rank, Role};
+use crate::chess::{Move, Position, Rank, Role};
 use crate::score::Depth;
 
 /// Reductions are added up in fractions of a ply.
@@ -99,14 +100,6 @@ impl Searcher<'_> {
         i32::from(has_few_escapes(child, self.params.narrow_replies))
     }
 
-    /// Whether the moved piece gives a check with few replies. Mating attacks are made of such
-    /// moves, and no margin of material does them justice.
-    #[inline(always)]
-    pub fn is_forcing(&self, position: &Position, mv: Move, checking: &[Bitboard; 6]) -> bool {
-        checking[position.mover(mv).role_index()].contains(mv.to())
-            && has_few_escapes(&position.play(mv), self.params.forcing_replies)
-    }
-
     /// Extensions end at twice the iteration's depth, or a line could go on for ever.
     #[inline(always)]
     fn may_extend(&self) -> bool {
@@ -138,6 +131,7 @@ impl Searcher<'_> {
             + params.reduction_noisy_table_move
                 * i32::from(noisy_table_move && !candidate.is_noisy())
             + params.reduction_easy_refutations * i32::from(self.stack[self.ply].cutoffs > 2)
+            - params.reduction_relief_mating_threat * i32::from(self.is_mating_threat(node, child))
             - params.reduction_relief_root * i32::from(N::ROOT)
             - params.reduction_relief_noisy * i32::from(candidate.is_noisy())
             - params.reduction_relief_doubt * node.appraisal.map_or(0, |appraisal| appraisal.doubt)
@@ -168,12 +162,6 @@ impl Searcher<'_> {
         i32::from(lead > self.params.deeper_margin + 2 * depth.0 && self.may_extend())
             - i32::from(lead < depth.0)
     }
-}
-
-/// Whether the mover is in check, with at most this many legal replies.
-#[inline(always)]
-fn has_few_escapes(position: &Position, most: i32) -> bool {
-    position.in_check() && position.count_moves() <= most as usize
 }
 
 /// Whether the move that led to `child` brought a pawn within a step of promoting.
