@@ -83,6 +83,13 @@ fn a_tuning_run_ends_with_the_same_bytes_after_a_kill_and_on_other_threads() {
             read("cut/history.csv").lines().count() > 1
         });
         refuse(LAB, folder.path(), &format!("{tuner} --out cut --seed 2"), "seed is 1, not 2");
+        fs::write(folder.path().join("other.toml"), "version = 1\ntempo_eg = 1").unwrap();
+        refuse(
+            LAB,
+            folder.path(),
+            &format!("{tuner} --out cut --params other.toml"),
+            "params is unset",
+        );
         succeed(LAB, folder.path(), &format!("{tuner} --out cut --threads 2"));
         for file in ["best.toml", "history.csv", "history.svg", "state.toml"] {
             assert_eq!(read(&format!("cut/{file}")), read(&format!("whole/{file}")));

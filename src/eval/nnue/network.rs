@@ -181,11 +181,29 @@ impl fmt::Debug for Network {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::chess::testing::position;
+    use crate::eval::nnue::Line;
 
     #[test]
     fn a_network_survives_its_file() {
         let network = Network::embedded();
         assert_eq!(Network::from_bytes(&network.to_bytes()).unwrap(), *network);
+    }
+
+    /// Users' networks were trained on these very inputs. Any change to them needs a new version.
+    #[test]
+    fn a_file_of_version_1_keeps_its_meaning() {
+        let header = [&b"FARSNNUE"[..], &[1, 0, 0, 0, 64, 0, 0, 0, 2, 0, 0, 0]].concat();
+        let weight = |index: u32| (crc32fast::hash(&index.to_le_bytes()) % 101) as i16 - 48;
+        let weights = (0..(768 + 1 + 4) * 64 + 2314 * 128).flat_map(|i| weight(i).to_le_bytes());
+        let biases = [50_000, -90_000].into_iter().flat_map(i32::to_le_bytes);
+        let bytes = files::with_checksum(header.into_iter().chain(weights).chain(biases).collect());
+        let mut line = Line::new(Arc::new(Network::from_bytes(&bytes).unwrap()));
+        for row in include_str!("../../../engine-tests/stored-v1/network-values.txt").lines() {
+            let (value, fen) = row.split_once(' ').unwrap();
+            line.reset(&position(fen));
+            assert_eq!(line.evaluate(&position(fen)).to_string(), value, "{fen}");
+        }
     }
 
     #[test]

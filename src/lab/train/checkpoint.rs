@@ -83,3 +83,23 @@ impl Checkpoint {
         Ok(checkpoint)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_of_version_1_opens() {
+        let header = include_str!("../../../engine-tests/stored-v1/checkpoint-header.toml");
+        let start =
+            [&b"FARSCKPT\x01\0\0\0"[..], &(header.len() as u32).to_le_bytes(), header.as_bytes()];
+        let numbers = [1.0f32, 2.0, 3.0].map(|number| number.to_le_bytes().repeat(404_224));
+        let bytes = files::with_checksum([start.concat(), numbers.concat()].concat());
+        let Checkpoint { recipe, epochs, learner } = Checkpoint::from_bytes(&bytes).unwrap();
+        assert_eq!((recipe.width, epochs.len()), (64, 1));
+        assert_eq!(
+            [learner.numbers[0], learner.moments.first[0], learner.moments.second[0]],
+            [1.0, 2.0, 3.0]
+        );
+    }
+}

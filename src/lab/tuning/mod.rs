@@ -4,10 +4,10 @@
 //! state is saved after each, so a run that is killed resumes and ends with the same bytes.
 
 pub mod evolve;
+mod history;
 pub mod spsa;
 
-use std::fmt::Write;
-use std::fs::{File, TryLockError};
+use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -18,10 +18,11 @@ use super::games::duel::{Duels, Pairing};
 use super::games::genes::{Chromosome, Genes};
 use super::games::player::PlayerArgs;
 use super::games::{Runner, Venue};
-use super::plot::Panel;
+use crate::eval::Evaluation;
 use crate::files;
 use crate::params::Params;
 use crate::progress::say;
+use history::History;
 
 const VERSION: i64 = 1;
 
@@ -43,14 +44,17 @@ struct Common {
     venue: Venue,
 }
 
-/// All that a run's result depends on.
-#[derive(Serialize, Deserialize)]
-struct Identity<Settings> {
-    tuner: String,
-    genes: Genes,
+/// What was asked for. It leaves out the defaults and the embedded network, which change from
+/// release to release, so that a later one can go on with the run.
+#[derive(Serialize)]
+struct Identity<'a, Settings> {
+    tuner: &'a str,
+    genes: &'a str,
     seed: u64,
     nodes: u64,
-    network_and_params_checksum: u32,
+    classical: bool,
+    network: Option<String>,
+    params: Option<String>,
     #[serde(flatten)]
     settings: Settings,
 }
@@ -58,8 +62,20 @@ struct Identity<Settings> {
 #[derive(Serialize, Deserialize)]
 struct Saved<Settings, State> {
     version: i64,
+    /// By name, since a group may grow.
+    genes: Genes,
     settings: Settings,
     state: State,
+}
+
+/// Names a file by its contents, so that it may move but not change during a run.
+fn file_label(checksum: u32) -> String {
+    format!("file with checksum {checksum:08x}")
+}
+
+fn params_label(path: &Path) -> Result<String> {
+    Params::load(path)?;
+    Ok(file_label(crc32fast::hash(&fs::read(path)?)))
 }
 
 /// A run's folder, and the means to play its games.
@@ -78,25 +94,29 @@ impl Run {
     fn open<State: DeserializeOwned>(
         tuner: &str,
         common: &Common,
-        genes: &Genes,
+        gene_words: &str,
         settings: impl Serialize,
     ) -> Result<(Self, Option<State>)> {
         let Common { out: folder, seed, nodes, .. } = common;
+        let genes = Genes::parse(gene_words).context("cannot use --genes")?;
         ensure!(
             common.player.network.is_none() || !genes.need_classical(),
             "these genes have no effect on a network"
         );
-        let player = PlayerArgs {
-            classical: common.player.classical || genes.need_classical(),
-            ..common.player.clone()
-        }
-        .load()?;
+        let classical = common.player.classical || genes.need_classical();
+        let player = PlayerArgs { classical, ..common.player.clone() }.load()?;
+        let network = match (&common.player.network, &player.evaluation) {
+            (Some(_), Evaluation::Neural(network)) => Some(file_label(network.checksum())),
+            _ => None,
+        };
         let identity = toml::Table::try_from(Identity {
-            tuner: tuner.to_owned(),
-            genes: genes.clone(),
+            tuner,
+            genes: gene_words,
             seed: *seed,
             nodes: *nodes,
-            network_and_params_checksum: player.checksum(),
+            classical,
+            network,
+            params: common.player.params.as_deref().map(params_label).transpose()?,
             settings,
         })?;
 
@@ -108,13 +128,13 @@ impl Run {
             "another run is using {}",
             folder.display()
         );
-        let state = Self::load(folder, &identity)?;
+        let (saved_genes, state) = Self::load(folder, &identity)?.unzip();
         let runner = Runner::new(player, &common.venue, &folder.join("shards"));
         Ok((
             Self {
                 folder: folder.clone(),
                 identity,
-                genes: genes.clone(),
+                genes: saved_genes.unwrap_or(genes),
                 seed: *seed,
                 nodes: *nodes,
                 runner,
@@ -127,7 +147,7 @@ impl Run {
     fn load<State: DeserializeOwned>(
         folder: &Path,
         identity: &toml::Table,
-    ) -> Result<Option<State>> {
+    ) -> Result<Option<(Genes, State)>> {
         let path = folder.join("state.toml");
         if !path.exists() {
             ensure!(
@@ -139,7 +159,9 @@ impl Run {
         }
         let saved: Saved<toml::Table, toml::Value> = files::read_versioned(&path, VERSION)?;
         files::check_same_settings(folder, &saved.settings, identity)?;
-        saved.state.try_into().with_context(|| format!("{} is corrupt", path.display()))
+        let state =
+            saved.state.try_into().with_context(|| format!("{} is corrupt", path.display()))?;
+        Ok(Some((saved.genes, state)))
     }
 
     /// Refuses a saved state that this run cannot have written.
@@ -168,7 +190,8 @@ impl Run {
 
     /// The state goes first. The other files follow from it, and are written again on resuming.
     fn save(&self, state: &impl Serialize, best: &[i32], history: &History) -> Result<()> {
-        let saved = Saved { version: VERSION, settings: &self.identity, state };
+        let saved =
+            Saved { version: VERSION, genes: self.genes.clone(), settings: &self.identity, state };
         files::write(&self.folder.join("state.toml"), toml::to_string(&saved)?)?;
         files::write(&self.folder.join("best.toml"), self.genes.to_toml(best, self.params()))?;
         files::write(&self.folder.join("history.csv"), history.csv(&self.genes))?;
@@ -178,64 +201,5 @@ impl Run {
     fn conclude(&self, best: &[i32], games: u64) {
         say!("After {games} games, {} holds:", self.folder.join("best.toml").display());
         self.genes.iter().zip(best).for_each(|(gene, value)| say!("  {} = {value}", gene.name()));
-    }
-}
-
-/// A run's steps, for its table and its plot.
-struct History<'a> {
-    /// What a step is called.
-    step: &'a str,
-    /// The scores of each step, from 0 to 1, by name.
-    scores: Vec<(String, Vec<f64>)>,
-    games: Vec<u64>,
-    chromosomes: Vec<&'a [i32]>,
-    /// For each step, whether the base changed after it, if the tuner has a base.
-    base_changes: Option<Vec<bool>>,
-}
-
-impl History<'_> {
-    fn csv(&self, genes: &Genes) -> String {
-        let scores = self.scores.iter().map(|(name, _)| name.as_str());
-        let header = [self.step, "games"]
-            .into_iter()
-            .chain(scores)
-            .chain(self.base_changes.as_ref().map(|_| "new_base"));
-        let mut text =
-            header.chain(genes.iter().map(|gene| gene.name())).collect::<Vec<_>>().join(",");
-        for (row, chromosome) in self.chromosomes.iter().enumerate() {
-            let scores = self.scores.iter().map(|(_, values)| format!("{:.3}", values[row]));
-            let changed =
-                self.base_changes.iter().map(|changes| u8::from(changes[row]).to_string());
-            let cells: Vec<_> =
-                scores.chain(changed).chain(chromosome.iter().map(i32::to_string)).collect();
-            let _ = write!(text, "\n{},{},{}", row + 1, self.games[row], cells.join(","));
-        }
-        text + "\n"
-    }
-
-    fn svg(&self, genes: &Genes) -> String {
-        let path = |index: usize| {
-            self.chromosomes
-                .iter()
-                .map(|values| values.get(index).copied().unwrap_or(0).into())
-                .collect()
-        };
-        let paths = genes
-            .iter()
-            .enumerate()
-            .map(|(index, gene)| (gene.name().to_owned(), path(index)))
-            .collect();
-        let mut panels = vec![Panel { title: "Genes".to_owned(), lines: paths }];
-        if !self.scores.is_empty() {
-            let title = "Fitness: score against the base (dashed: the base changes)".to_owned();
-            panels.insert(0, Panel { title, lines: self.scores.clone() });
-        }
-        let changes =
-            (1..).zip(self.base_changes.iter().flatten()).filter(|&(_, &changed)| changed);
-        let marks: Vec<_> = changes
-            .map(|(step, _)| f64::from(step) + 0.5)
-            .filter(|&at| at < self.games.len() as f64)
-            .collect();
-        super::plot::draw(self.step, &panels, &marks)
     }
 }

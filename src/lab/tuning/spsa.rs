@@ -9,15 +9,15 @@ use serde::{Deserialize, Serialize};
 
 use super::{Common, History, Run};
 use crate::lab::games::duel::Pairing;
-use crate::lab::games::genes::{Chromosome, Gene, Genes};
+use crate::lab::games::genes::{Chromosome, Gene};
 use crate::lab::games::opening::rng_for;
 use crate::progress::Progress;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// What to tune: material, classical, search, or names, separated by commas
-    #[arg(long, default_value = "search", value_parser = Genes::parse)]
-    genes: Genes,
+    #[arg(long, default_value = "search")]
+    genes: String,
     #[command(flatten)]
     settings: Settings,
     #[command(flatten)]
@@ -54,6 +54,7 @@ pub fn nudge_size(span: i32, share: f32) -> f64 {
 
 pub fn run(Args { genes, settings, common }: &Args) -> Result<()> {
     let (run, saved) = Run::open("spsa", common, genes, settings)?;
+    let genes = &run.genes;
     let start = genes.read(run.params());
     let mut state = saved.unwrap_or_else(|| State {
         values: start.iter().map(|&value| value.into()).collect(),

@@ -11,8 +11,8 @@ use std::path::Path;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{Common, History, Run};
-use crate::lab::games::genes::{Chromosome, Genes};
+use super::{Common, History, Run, params_label};
+use crate::lab::games::genes::Chromosome;
 use crate::lab::games::opening::rng_for;
 use crate::params::Params;
 use crate::progress::Progress;
@@ -24,8 +24,8 @@ const OUTGROWN: f64 = 0.6;
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// What to breed: material, classical, search, or names, separated by commas
-    #[arg(long, default_value = "material", value_parser = Genes::parse)]
-    genes: Genes,
+    #[arg(long, default_value = "material")]
+    genes: String,
     /// The first opponent: defaults, random, or a parameter file
     #[arg(long, default_value = "defaults")]
     base: String,
@@ -57,11 +57,11 @@ struct Settings {
     spread: f32,
 }
 
-/// The settings, with what `--base` and `--around` came to.
+/// The settings, with where the run starts from.
 #[derive(Serialize)]
 struct Origin<'a> {
-    base: Option<Chromosome>,
-    around: Option<Chromosome>,
+    base: Option<String>,
+    around: Option<String>,
     #[serde(flatten)]
     settings: &'a Settings,
 }
@@ -88,19 +88,18 @@ struct Generation {
 
 pub fn run(args: &Args) -> Result<()> {
     let Args { genes, settings, common, .. } = args;
-    let values =
-        |source: &str| {
-            Ok::<_, anyhow::Error>(genes.read(&Params::load_or_default(
-                (source != "defaults").then_some(Path::new(source)),
-            )?))
-        };
-    let base = (args.base != "random").then(|| values(&args.base)).transpose()?;
-    let origin = Origin { base, around: args.around.as_deref().map(values).transpose()?, settings };
-    let (run, saved) = Run::open("evolve", common, genes, &origin)?;
-    let mut state = saved.unwrap_or_else(|| State::new(&run, origin));
+    let (base, around) = ((args.base != "random").then_some(&*args.base), args.around.as_deref());
+    let label = |source| source_file(source).map_or_else(|| Ok(source.to_owned()), params_label);
+    let origin = Origin {
+        base: base.map(label).transpose()?,
+        around: around.map(label).transpose()?,
+        settings,
+    };
+    let (run, saved) = Run::open("evolve", common, genes, origin)?;
+    let mut state = saved.map_or_else(|| State::new(&run, base, around, settings), Ok)?;
     run.check_state(
         state.pool.len() == settings.population as usize
-            && state.chromosomes().all(|values| genes.admit(values)),
+            && state.chromosomes().all(|values| run.genes.admit(values)),
     )?;
 
     let progress = Progress::new(
@@ -118,15 +117,27 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
+/// The file that `--base` or `--around` names.
+fn source_file(source: &str) -> Option<&Path> {
+    (source != "defaults").then_some(Path::new(source))
+}
+
 impl State {
-    fn new(run: &Run, Origin { base, around, settings }: Origin) -> Self {
+    fn new(
+        run: &Run,
+        base: Option<&str>,
+        around: Option<&str>,
+        settings: &Settings,
+    ) -> Result<Self> {
         let (genes, mut rng) = (&run.genes, rng_for(!run.seed, 0));
-        let base = base.unwrap_or_else(|| breeding::random(genes, &mut rng));
-        let pool = match around {
+        let values =
+            |source| Params::load_or_default(source_file(source)).map(|params| genes.read(&params));
+        let base = base.map_or_else(|| Ok(breeding::random(genes, &mut rng)), values)?;
+        let pool = match around.map(values).transpose()? {
             Some(centre) => breeding::scatter(genes, &centre, settings, &mut rng),
             None => (0..settings.population).map(|_| breeding::random(genes, &mut rng)).collect(),
         };
-        Self { base, pool, champion: None, generations_stuck: 0, games: 0, history: Vec::new() }
+        Ok(Self { base, pool, champion: None, generations_stuck: 0, games: 0, history: Vec::new() })
     }
 
     fn chromosomes(&self) -> impl Iterator<Item = &Chromosome> {
