@@ -56,6 +56,17 @@ fn training_learns_resumes_and_gives_what_the_engine_loads() {
     .unwrap();
     refuse(LAB, folder, &format!("{train} --out cut"), "checkpoint: it is truncated");
 
+    let heir = |keep: &str| {
+        succeed(
+            LAB,
+            folder,
+            &format!("{train} --from whole/network.nnue --keep {keep} --out {keep}"),
+        );
+        fs::read(folder.join(keep).join("network.nnue")).unwrap()
+    };
+    let parent = fs::read(folder.join("whole/network.nnue")).unwrap();
+    assert!(heir("1") == parent && heir("0.5") != parent);
+
     succeed(LAB, folder, "fit games --epochs 2 --out fitted.toml");
     let mut engine = Uci::start(folder);
     let mut signatures = vec![engine.signature()];

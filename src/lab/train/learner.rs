@@ -58,6 +58,14 @@ impl Learner {
         Ok(())
     }
 
+    /// Moves this share of the way to an ancestor. The two learned the accidents of different games,
+    /// so their average is wiser than either.
+    pub fn blend(&mut self, ancestor: &Self, share: f32) {
+        for (number, old) in self.numbers.iter_mut().zip(&ancestor.numbers) {
+            *number = (1.0 - share) * *number + share * old;
+        }
+    }
+
     /// Forms the model that these numbers stand for.
     pub fn fold_into(&self, model: &mut Model) {
         fold(self, model.numbers_mut());

@@ -20,6 +20,7 @@ use crate::files;
 use crate::progress::{Progress, Threads, say};
 use checkpoint::{Checkpoint, Losses};
 use epoch::Trainer;
+use learner::Learner;
 use model::Model;
 
 #[derive(Debug, clap::Args)]
@@ -59,6 +60,10 @@ pub struct Recipe {
     /// How strongly weights are drawn towards zero
     #[arg(long, default_value_t = 0.3, value_parser = super::fraction)]
     decay: f32,
+    /// With --from: the share of that network's weights in the last ones, which are an average
+    #[arg(long, default_value_t = 0.0, requires = "from", value_parser = super::fraction)]
+    #[serde(default)]
+    keep: f32,
     /// How much the result counts in the target; the searches' scores make up the rest
     #[arg(long, default_value_t = 0.05, value_parser = super::fraction)]
     result_weight: f32,
@@ -88,8 +93,12 @@ pub fn run(args: &Args) -> Result<()> {
     let mut state =
         if path.exists() { Checkpoint::load(&path)? } else { Checkpoint::fresh(recipe)? };
     files::check_same_settings(&args.out, &state.recipe, recipe)?;
-    if let Some(network) = start.filter(|_| state.epochs.is_empty()) {
-        state.learner.inherit(&network)?;
+    let mut origin = Learner::new(recipe.shape()?, recipe.seed);
+    if let Some(network) = start {
+        origin.inherit(&network)?;
+    }
+    if state.epochs.is_empty() {
+        state.learner = origin.clone();
     }
     let games = Collection::load(&args.games)?;
     let mut trainer = Trainer::new(&games, recipe, args.threads.count())?;
@@ -102,6 +111,9 @@ pub fn run(args: &Args) -> Result<()> {
         let started = Instant::now();
         let (training, positions) = trainer.run_epoch(&mut state.learner, epoch, &progress);
         let speed = positions as f64 / started.elapsed().as_secs_f64();
+        if epoch + 1 == recipe.epochs {
+            state.learner.blend(&origin, recipe.keep);
+        }
         let held_out = trainer.held_out_loss(&state.learner);
         state.epochs.push(Losses { training, held_out });
         files::write(&path, state.to_bytes()?)?;
