@@ -7,9 +7,10 @@ LAB := $(RELEASE)/farsight-lab$(SUFFIX)
 
 # For `make loop`. Games and networks stay outside the checkout.
 DATA ?= ../farsight-data
-SELFPLAY ?= --games 100000 --nodes 500
-# Small steps from the embedded network keep what it learned from games that are not at hand.
-TRAIN ?= --from src/eval/nnue/farsight.nnue --epochs 2 --batch 4096 --rate 0.0001 --decay 0
+SELFPLAY ?= --games 500000 --nodes 200
+# Averaging with the embedded network keeps what it learned from games that are not at hand.
+TRAIN ?= --from src/eval/nnue/farsight.nnue --keep 0.35 --epochs 2 --batch 4096 --rate 0.0006 \
+	--decay 0 --hindsight 0.4 --result-weight 0.02
 
 .PHONY: all build pgo dist test test-long test-slurm fuzz bench sprt gauntlet ladder loop openings
 
