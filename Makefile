@@ -10,7 +10,7 @@ DATA ?= ../farsight-data
 SELFPLAY ?= --games 500000 --nodes 200
 # Averaging with the embedded network keeps what it learned from games that are not at hand.
 TRAIN ?= --from src/eval/nnue/farsight.nnue --keep 0.35 --epochs 2 --batch 4096 --rate 0.0006 \
-	--width 256 --decay 0 --hindsight 0.4 --result-weight 0.02
+	--decay 0 --hindsight 0.4 --result-weight 0.02
 
 .PHONY: all build pgo dist test test-long test-slurm fuzz bench sprt gauntlet ladder loop openings
 

@@ -57,11 +57,8 @@ fn training_learns_resumes_and_gives_what_the_engine_loads() {
     refuse(LAB, folder, &format!("{train} --out cut"), "checkpoint: it is truncated");
 
     let heir = |keep: &str| {
-        succeed(
-            LAB,
-            folder,
-            &format!("{train} --from whole/network.nnue --keep {keep} --out {keep}"),
-        );
+        let train = "train games --epochs 1 --batch 256 --from whole/network.nnue";
+        succeed(LAB, folder, &format!("{train} --keep {keep} --out {keep}"));
         fs::read(folder.join(keep).join("network.nnue")).unwrap()
     };
     let parent = fs::read(folder.join("whole/network.nnue")).unwrap();

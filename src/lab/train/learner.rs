@@ -32,7 +32,7 @@ impl Learner {
         Self { shape, sharing, moments: Moments::new(numbers.len()), numbers }
     }
 
-    /// Makes the first units those of a network. Any further ones stay random, with no say yet.
+    /// Makes the first units those of a network. Any further ones keep their inputs, with no say.
     pub fn inherit(&mut self, network: &Network) -> Result<()> {
         let (old, width) = (network.shape(), self.shape.width());
         ensure!(
@@ -60,10 +60,19 @@ impl Learner {
 
     /// Moves this share of the way to an ancestor. The two learned the accidents of different games,
     /// so their average is wiser than either.
-    pub fn blend(&mut self, ancestor: &Self, share: f32) {
+    pub fn blend(&mut self, network: &Network, share: f32) -> Result<()> {
+        let mut ancestor = self.clone();
+        let (width, old_width) = (self.shape.width(), network.shape().width());
+        // A unit that the ancestor lacks keeps its inputs, and only loses that share of its say.
+        let (pieces, rest) =
+            ancestor.numbers[Model::size(self.shape)..].split_at_mut(self.sharing.piece_size());
+        pieces.chunks_exact_mut(width).for_each(|row| row[..old_width.min(width)].fill(0.0));
+        rest.fill(0.0);
+        ancestor.inherit(network)?;
         for (number, old) in self.numbers.iter_mut().zip(&ancestor.numbers) {
             *number = (1.0 - share) * *number + share * old;
         }
+        Ok(())
     }
 
     /// Forms the model that these numbers stand for.
@@ -114,21 +123,49 @@ mod tests {
     use crate::chess::testing::random_positions;
     use crate::eval::{Evaluation, Evaluator};
 
-    #[test]
-    fn a_wider_heir_evaluates_as_its_network_does() {
-        let network = Network::embedded();
-        let (width, buckets) = (network.shape().width(), network.shape().buckets());
-        let mut learner = Learner::new(Shape::new(width + 64, buckets).unwrap(), 1);
-        learner.inherit(&network).unwrap();
+    fn wider_than(network: &Network) -> Learner {
+        let shape = network.shape();
+        Learner::new(Shape::new(shape.width() + 64, shape.buckets()).unwrap(), 1)
+    }
+
+    fn folded(learner: &Learner) -> Model {
         let mut model = Model::zeroed(learner.shape);
         learner.fold_into(&mut model);
+        model
+    }
+
+    fn assert_evaluates_as(learner: &Learner, network: Arc<Network>) {
         let values = |network| {
             let mut evaluator = Evaluator::new(&Evaluation::Neural(network), Arc::default());
             random_positions(3)
                 .map(|position| evaluator.evaluate_afresh(&position))
                 .collect::<Vec<_>>()
         };
-        assert_eq!(values(Arc::new(model.quantise().unwrap())), values(Arc::clone(&network)));
-        assert!(Learner::new(Shape::new(64, buckets).unwrap(), 1).inherit(&network).is_err());
+        assert_eq!(values(Arc::new(folded(learner).quantise().unwrap())), values(network));
+    }
+
+    #[test]
+    fn a_wider_heir_evaluates_as_its_network_does() {
+        let network = Network::embedded();
+        let mut learner = wider_than(&network);
+        learner.inherit(&network).unwrap();
+        assert!(Learner::new(Shape::new(64, 8).unwrap(), 1).inherit(&network).is_err());
+        assert_evaluates_as(&learner, network);
+    }
+
+    #[test]
+    fn a_blend_spares_the_inputs_of_new_units() {
+        let network = Network::embedded();
+        let mut learner = wider_than(&network);
+        learner.numbers.iter_mut().for_each(|number| *number += 0.01);
+        let inputs_of_last_unit = |learner: &Learner| {
+            let (model, width) = (folded(learner), learner.shape.width());
+            let rows = model.numbers().chunks(width).take(Shape::output_row(0));
+            rows.map(|row| row[width - 1]).collect::<Vec<_>>()
+        };
+        let learned = inputs_of_last_unit(&learner);
+        learner.blend(&network, 1.0).unwrap();
+        assert_eq!(inputs_of_last_unit(&learner), learned);
+        assert_evaluates_as(&learner, network);
     }
 }

@@ -20,7 +20,6 @@ use crate::files;
 use crate::progress::{Progress, Threads, say};
 use checkpoint::{Checkpoint, Losses};
 use epoch::Trainer;
-use learner::Learner;
 use model::Model;
 
 #[derive(Debug, clap::Args)]
@@ -34,6 +33,12 @@ pub struct Args {
     /// Start from this network, which may be narrower, instead of from random weights
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
+    /// The size of each side's accumulator, a multiple of 64 [default: that of --from, or 128]
+    #[arg(long)]
+    width: Option<usize>,
+    /// Sets of output weights, chosen by the number of pieces [default: that of --from, or 8]
+    #[arg(long)]
+    buckets: Option<usize>,
     #[command(flatten)]
     recipe: Recipe,
     #[command(flatten)]
@@ -42,11 +47,9 @@ pub struct Args {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
 pub struct Recipe {
-    /// The size of each side's accumulator, a multiple of 64
-    #[arg(long, default_value_t = 128)]
+    #[arg(skip = 128usize)]
     width: usize,
-    /// Sets of output weights, chosen by the number of pieces
-    #[arg(long, default_value_t = 8)]
+    #[arg(skip = 8usize)]
     buckets: usize,
     /// Passes over the games
     #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
@@ -78,6 +81,19 @@ pub struct Recipe {
     from_checksum: Option<u32>,
 }
 
+impl Args {
+    /// The recipe, with what the network to start from settles.
+    fn recipe_for(&self, start: Option<&Network>) -> Recipe {
+        let (shape, recipe) = (start.map(Network::shape), self.recipe.clone());
+        Recipe {
+            width: self.width.or(shape.map(Shape::width)).unwrap_or(recipe.width),
+            buckets: self.buckets.or(shape.map(Shape::buckets)).unwrap_or(recipe.buckets),
+            from_checksum: start.map(Network::checksum),
+            ..recipe
+        }
+    }
+}
+
 impl Recipe {
     fn shape(&self) -> Result<Shape> {
         Shape::new(self.width, self.buckets)
@@ -87,18 +103,15 @@ impl Recipe {
 pub fn run(args: &Args) -> Result<()> {
     let start =
         args.from.as_deref().map(|path| Network::load_or_embedded(Some(path))).transpose()?;
-    let recipe =
-        &Recipe { from_checksum: start.as_deref().map(Network::checksum), ..args.recipe.clone() };
+    let recipe = &args.recipe_for(start.as_deref());
     let path = args.out.join("checkpoint");
     let mut state =
         if path.exists() { Checkpoint::load(&path)? } else { Checkpoint::fresh(recipe)? };
     files::check_same_settings(&args.out, &state.recipe, recipe)?;
-    let mut origin = Learner::new(recipe.shape()?, recipe.seed);
-    if let Some(network) = start {
-        origin.inherit(&network)?;
-    }
-    if state.epochs.is_empty() {
-        state.learner = origin.clone();
+    if let Some(network) = &start
+        && state.epochs.is_empty()
+    {
+        state.learner.inherit(network)?;
     }
     let games = Collection::load(&args.games)?;
     let mut trainer = Trainer::new(&games, recipe, args.threads.count())?;
@@ -111,8 +124,10 @@ pub fn run(args: &Args) -> Result<()> {
         let started = Instant::now();
         let (training, positions) = trainer.run_epoch(&mut state.learner, epoch, &progress);
         let speed = positions as f64 / started.elapsed().as_secs_f64();
-        if epoch + 1 == recipe.epochs {
-            state.learner.blend(&origin, recipe.keep);
+        if let Some(network) = &start
+            && epoch + 1 == recipe.epochs
+        {
+            state.learner.blend(network, recipe.keep)?;
         }
         let held_out = trainer.held_out_loss(&state.learner);
         state.epochs.push(Losses { training, held_out });

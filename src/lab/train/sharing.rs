@@ -23,6 +23,7 @@ struct Link {
 pub struct Sharing {
     links: Vec<Link>,
     size: usize,
+    piece_size: usize,
 }
 
 impl Sharing {
@@ -33,6 +34,7 @@ impl Sharing {
             let first = piece * INPUTS / Piece::COUNT * width;
             sharing.share_by_each_index(first, &[8, 8, 1], width, PIECE_STRENGTH);
         }
+        sharing.piece_size = sharing.size;
         // The buckets' output weights share one part.
         let outputs = Shape::output_row(0) * width;
         sharing.share_by_index(outputs, shape.buckets(), |_| 0, 2 * width, 1.0);
@@ -75,6 +77,11 @@ impl Sharing {
     /// How many shared numbers there are.
     pub fn size(&self) -> usize {
         self.size
+    }
+
+    /// How many of them the pieces share. These come first, in rows of the network's width.
+    pub fn piece_size(&self) -> usize {
+        self.piece_size
     }
 
     /// Adds the shared numbers to a model's.
