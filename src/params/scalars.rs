@@ -206,7 +206,7 @@ scalars! {
         effort_400 = 560 in 300..=1600;
         effort_1000 = 740 in 300..=1600;
         effort_1600 = 920 in 300..=1600;
-        effort_2200 = 1190 in 300..=1600;
+        effort_2200 = 1180 in 300..=1600;
         effort_2800 = 1400 in 300..=1600;
         /// The least probability of a move that is weighed, and the nodes beyond which that falls.
         candidate_per_myriad = 30 in 1..=500;
@@ -227,20 +227,20 @@ scalars! {
         aversion_1000 = 250 in 0..=2000;
         aversion_1600 = 250 in 0..=2000;
         aversion_2200 = 280 in 0..=2000;
-        aversion_2800 = 650 in 0..=2000;
+        aversion_2800 = 700 in 0..=2000;
         /// How far a move loses its bad look to a player who has missed its refutation.
         credulity_percent = 125 in 0..=300;
         /// How freely it chooses at each rating, in percent of what the fit says.
         temperature_400 = 110 in 10..=300;
         temperature_1000 = 110 in 10..=300;
         temperature_1600 = 95 in 10..=300;
-        temperature_2200 = 72 in 10..=300;
+        temperature_2200 = 73 in 10..=300;
         temperature_2800 = 40 in 10..=300;
         /// What is added to the fitted log-odds of noticing a move at each rating, in hundredths.
         alertness_400 = 10 in -500..=1000;
         alertness_1000 = -45 in -500..=1000;
         alertness_1600 = -5 in -500..=1000;
-        alertness_2200 = 55 in -500..=1000;
+        alertness_2200 = 42 in -500..=1000;
         alertness_2800 = 600 in -500..=1000;
         /// And what more for a recapture, or a queen that can be taken at once.
         glare = 250 in 0..=1000;
