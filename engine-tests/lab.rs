@@ -1,5 +1,7 @@
 //! The commands of `farsight-lab`.
 
+mod learn;
+
 use std::fs;
 
 use crate::harness::*;

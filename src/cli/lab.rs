@@ -5,13 +5,16 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::lab::games::slurm;
+use crate::lab::network::{learn, train};
 use crate::lab::tuning::{evolve, spsa};
-use crate::lab::{fit, fit_wdl, inspect, list, make_book, people, selfplay, suite, train};
+use crate::lab::{fit, fit_wdl, inspect, list, make_book, people, selfplay, suite};
 
 /// Makes Farsight's parameters, networks and openings from its own games.
 #[derive(Parser)]
 #[command(name = "farsight-lab", version)]
 enum Command {
+    /// Improve a network without end, by playing games and training on them
+    Learn(learn::Args),
     /// Play games against itself and append them to a game file
     Selfplay(selfplay::Args),
     /// Show what game files hold, or export them as PGN
@@ -45,6 +48,7 @@ enum Command {
 
 pub fn main() -> ExitCode {
     super::exit_code(match Command::parse() {
+        Command::Learn(args) => learn::run(&args),
         Command::Selfplay(args) => selfplay::run(&args),
         Command::Inspect(args) => inspect::run(&args),
         Command::Train(args) => train::run(&args),

@@ -7,6 +7,8 @@ pub mod wdl;
 
 use std::sync::Arc;
 
+pub use endgame::is_known_win;
+
 use crate::chess::{Changes, Position};
 use crate::params::Params;
 use crate::score::Score;
@@ -32,14 +34,16 @@ pub struct Evaluator {
 
 enum Line {
     Classical(classical::Line),
-    Neural(nnue::Line),
+    Neural(nnue::AccumulatorStack),
 }
 
 impl Evaluator {
     pub fn new(evaluation: &Evaluation, params: Arc<Params>) -> Self {
         let line = match evaluation {
             Evaluation::Classical => Line::Classical(classical::Line::default()),
-            Evaluation::Neural(network) => Line::Neural(nnue::Line::new(Arc::clone(network))),
+            Evaluation::Neural(network) => {
+                Line::Neural(nnue::AccumulatorStack::new(Arc::clone(network)))
+            }
         };
         Self { params, line }
     }
@@ -93,8 +97,11 @@ mod tests {
     use super::*;
     use crate::chess::testing::{position, random_games, random_positions};
 
-    fn evaluators() -> [Evaluator; 2] {
-        [Evaluation::Classical, Evaluation::default()]
+    fn evaluators() -> [Evaluator; 3] {
+        let king_buckets = nnue::KingBuckets::standard(16).unwrap();
+        let shape = nnue::Shape { width: 128, motif_units: 128, output_buckets: 2, king_buckets };
+        let finest = Evaluation::Neural(nnue::Network::arbitrary(shape).into());
+        [Evaluation::Classical, Evaluation::default(), finest]
             .map(|kind| Evaluator::new(&kind, Arc::default()))
     }
 

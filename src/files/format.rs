@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 pub struct Format {
     pub name: &'static str,
     pub signature: [u8; 8],
+    /// The version that is written. All earlier ones are read too.
     pub version: u32,
 }
 
@@ -19,11 +20,13 @@ impl Format {
         [&self.signature[..], &self.version.to_le_bytes()].concat()
     }
 
-    pub fn check_header(&self, bytes: &[u8]) -> Result<()> {
+    /// The file's version.
+    pub fn check_header(&self, bytes: &[u8]) -> Result<u32> {
         let rest = bytes.strip_prefix(&self.signature);
         let rest = rest.with_context(|| format!("it is not a Farsight {}", self.name))?;
         let version = u32::from_le_bytes(*rest.first_chunk().context("it is truncated")?);
-        check_version(version.into(), self.version.into())
+        check_version(version.into(), self.version.into())?;
+        Ok(version)
     }
 
     /// A whole file: the header, this body, and the checksum.
@@ -40,7 +43,10 @@ impl Format {
 
 /// Every format of ours carries a version, and a newer one is refused rather than misread.
 pub fn check_version(found: i64, known: i64) -> Result<()> {
-    ensure!(found == known, "it has version {found}, and this Farsight reads version {known}");
+    ensure!(
+        (1..=known).contains(&found),
+        "it has version {found}, and this Farsight reads up to version {known}"
+    );
     Ok(())
 }
 

@@ -8,14 +8,18 @@ pub mod genfens;
 pub mod inspect;
 pub mod list;
 pub mod make_book;
+pub mod network;
 pub mod people;
 mod plot;
 pub mod records;
 pub mod selfplay;
 pub mod suite;
-pub mod train;
 pub mod tuning;
 
+use std::fs::{File, TryLockError};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
 use clap::builder::RangedU64ValueParser;
 
 /// Reads a command-line value from 0 to 1.
@@ -33,4 +37,23 @@ fn seed() -> RangedU64ValueParser {
 
 fn nodes() -> RangedU64ValueParser {
     RangedU64ValueParser::new().range(1..=1_000_000_000)
+}
+
+/// Creates a run's folder, and keeps other runs out of it until the file is dropped.
+fn lock_folder(folder: &Path) -> Result<File> {
+    crate::files::create_folder(folder)?;
+    let path = folder.join("lock");
+    let file = File::options().create(true).append(true).open(&path);
+    let file = file.with_context(|| format!("cannot write {}", path.display()))?;
+    lock(&file).with_context(|| format!("cannot use {}", folder.display()))?;
+    Ok(file)
+}
+
+/// A file system that has no locks is no reason to refuse.
+fn lock(file: &File) -> Result<()> {
+    ensure!(
+        !matches!(file.try_lock(), Err(TryLockError::WouldBlock)),
+        "another run is writing to it"
+    );
+    Ok(())
 }

@@ -20,8 +20,25 @@ pub struct Panel {
     pub lines: Vec<(String, Vec<f64>)>,
 }
 
+pub struct Chart {
+    pub title: String,
+    /// Each line's name and its points.
+    pub lines: Vec<(String, Vec<(f64, f64)>)>,
+}
+
 /// `marks` are the places on the axis where a dashed rule is drawn.
 pub fn draw(axis: &str, panels: &[Panel], marks: &[f64]) -> String {
+    let numbered = |(name, values): &(String, Vec<f64>)| {
+        (name.clone(), (1..).map(f64::from).zip(values.iter().copied()).collect())
+    };
+    let chart = |panel: &Panel| Chart {
+        title: panel.title.clone(),
+        lines: panel.lines.iter().map(numbered).collect(),
+    };
+    draw_charts(axis, &Vec::from_iter(panels.iter().map(chart)), marks)
+}
+
+pub fn draw_charts(axis: &str, panels: &[Chart], marks: &[f64]) -> String {
     let height = PANEL_HEIGHT * panels.len() as f64;
     let mut document = Document::new()
         .set("viewBox", (0, 0, WIDTH, height))
@@ -39,27 +56,29 @@ pub fn draw(axis: &str, panels: &[Panel], marks: &[f64]) -> String {
     document.to_string()
 }
 
-impl Panel {
+impl Chart {
     fn draw(&self, axis: &str, marks: &[f64]) -> Group {
-        let values = || self.lines.iter().flat_map(|(_, values)| values.iter().copied());
-        let (low, high) = (values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max));
+        let extent = |coordinate: fn(&(f64, f64)) -> f64| {
+            let all = || self.lines.iter().flat_map(|(_, points)| points).map(coordinate);
+            all().reduce(f64::min).zip(all().reduce(f64::max)).unwrap_or_default()
+        };
+        let ((first, last), (low, high)) = (extent(|point| point.0), extent(|point| point.1));
         let padding = ((high - low) / 20.0).max(high.abs() / 1000.0).max(1e-9);
         let (low, high) = (low - padding, high + padding);
-        let last =
-            self.lines.iter().map(|(_, values)| values.len()).max().unwrap_or(0).max(2) as f64;
+        let last = last.max(first + 1.0);
         let round = |coordinate: f64| (coordinate * 10.0).round() / 10.0;
-        let x = |at: f64| round(LEFT + (at - 1.0) / (last - 1.0) * (WIDTH - LEFT - RIGHT));
+        let x = |at: f64| round(LEFT + (at - first) / (last - first) * (WIDTH - LEFT - RIGHT));
         let y =
             |value: f64| round(TOP + (high - value) / (high - low) * (PANEL_HEIGHT - TOP - BOTTOM));
 
         let mut group = Group::new()
             .add(label(&self.title, LEFT, TOP - 12.0, "start").set("font-weight", "bold"));
-        group.append(label(axis, x(last.midpoint(1.0)), PANEL_HEIGHT - 10.0, "middle"));
+        group.append(label(axis, x(last.midpoint(first)), PANEL_HEIGHT - 10.0, "middle"));
         for (value, text) in ticks(low, high, 0.0) {
-            group.append(rule((x(1.0), y(value)), (x(last), y(value)), "#dddddd"));
+            group.append(rule((x(first), y(value)), (x(last), y(value)), "#dddddd"));
             group.append(label(&text, LEFT - 8.0, y(value) + 4.0, "end"));
         }
-        for (at, text) in ticks(1.0, last, 1.0) {
+        for (at, text) in ticks(first, last, 1.0) {
             group.append(label(&text, x(at), y(low) + 16.0, "middle"));
         }
         for &at in marks {
@@ -67,13 +86,11 @@ impl Panel {
                 rule((x(at), y(high)), (x(at), y(low)), "#777777").set("stroke-dasharray", "4 4"),
             );
         }
-        for (index, ((name, values), colour)) in
+        for (index, ((name, points), colour)) in
             self.lines.iter().zip(COLOURS.iter().cycle()).enumerate()
         {
-            let points: Vec<_> = (1..)
-                .zip(values)
-                .map(|(at, &value)| format!("{},{}", x(f64::from(at)), y(value)))
-                .collect();
+            let points: Vec<_> =
+                points.iter().map(|&(at, value)| format!("{},{}", x(at), y(value))).collect();
             group.append(
                 Polyline::new()
                     .set("points", points.join(" "))

@@ -24,13 +24,38 @@ pub struct Args {
     /// No iteration starts after this many nodes
     #[arg(long, default_value_t = 1000, value_parser = super::nodes())]
     nodes: u64,
-    /// The percentage of games from a Chess960 start
-    #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u32).range(0..=100))]
-    chess960: u32,
+    #[command(flatten)]
+    starts: Starts,
     #[command(flatten)]
     player: PlayerArgs,
     #[command(flatten)]
     venue: Venue,
+}
+
+/// Where games begin.
+#[derive(Debug, clap::Args)]
+pub struct Starts {
+    /// The percentage of openings that are Chess960
+    #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u32).range(0..=100))]
+    chess960: u32,
+    /// The percentage of games that begin from a random ending
+    #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u32).range(0..=100))]
+    endings: u32,
+    /// Draw an opening's random moves from all legal ones alike, instead of by piece
+    #[arg(long)]
+    uniform_openings: bool,
+}
+
+impl Starts {
+    pub fn work(&self, seed: u64, nodes: u64) -> Work {
+        Work::SelfPlay(SelfPlay {
+            seed,
+            nodes,
+            chess960_percent: self.chess960,
+            endings_percent: self.endings,
+            weighted_openings: !self.uniform_openings,
+        })
+    }
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -44,8 +69,7 @@ pub fn run(args: &Args) -> Result<()> {
         args.out.display()
     );
 
-    let work =
-        Work::SelfPlay(SelfPlay { seed, nodes: args.nodes, chess960_percent: args.chess960 });
+    let work = args.starts.work(seed, args.nodes);
     let (progress, mut positions) = (Progress::new(args.games, "games"), 0);
     runner.run(&work, first..first.saturating_add(args.games), |game| {
         positions += Record::decode(&game)?.plies.len() as u64;

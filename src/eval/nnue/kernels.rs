@@ -1,8 +1,8 @@
 //! The network's arithmetic for each instruction set. All of them give the same result.
 //!
 //! The compiler vectorises the accumulator updates well by itself. Only the output sum needs
-//! intrinsics: it squares each unit by a rounding multiplication that stays in 16 bits, and widens
-//! to 32 while weighing it.
+//! intrinsics: its squared clipped ReLU (SCReLU) is a rounding multiplication that stays in 16
+//! bits, and each unit is widened to 32 while it is weighed.
 
 #![allow(unsafe_code)]
 
@@ -10,7 +10,7 @@ use std::ops::{Add, Sub};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Line, MOTIF_UNITS, SCALE};
+use super::{AccumulatorStack, SCALE, TILE};
 use crate::chess::Position;
 
 pub const LANES: usize = 32;
@@ -52,11 +52,11 @@ impl Sub for Block {
     }
 }
 
-/// What a motif adds to the first units of the mover's accumulator, and of the opponent's. Eight
-/// bits each keep the rows in the cache.
+/// What a motif adds to one tile of the mover's accumulator, and of the opponent's. Eight bits
+/// each keep the rows in the cache.
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct MotifRow(pub [i8; 2 * MOTIF_UNITS]);
+pub struct MotifRow(pub [i8; 2 * TILE]);
 
 impl MotifRow {
     /// A part of the row, widened.
@@ -72,7 +72,7 @@ impl MotifRow {
 
 /// An evaluation routine that this processor is known to support.
 #[derive(Clone, Copy)]
-pub struct Kernel(unsafe fn(&mut Line, &Position) -> i32);
+pub struct Kernel(unsafe fn(&mut AccumulatorStack, &Position) -> i32);
 
 impl Kernel {
     const SCALAR: Self = Self(scalar);
@@ -95,15 +95,15 @@ impl Kernel {
     }
 
     #[inline(always)]
-    pub fn evaluate(self, line: &mut Line, position: &Position) -> i32 {
+    pub fn evaluate(self, stack: &mut AccumulatorStack, position: &Position) -> i32 {
         // SAFETY: a kernel needs only its instruction set, and `vectorised` has detected that.
-        unsafe { self.0(line, position) }
+        unsafe { self.0(stack, position) }
     }
 }
 
-fn scalar(line: &mut Line, position: &Position) -> i32 {
-    line.evaluate_with(position, |sums, weights| {
-        lanes::<i16>(sums, weights).fold(0, |total: i32, (sum, weight)| {
+fn scalar(stack: &mut AccumulatorStack, position: &Position) -> i32 {
+    stack.evaluate_with(position, |parts| {
+        parts.into_iter().flat_map(lanes::<i16>).fold(0, |total: i32, (sum, weight)| {
             let activation = i32::from(sum.clamp(0, CEILING));
             let square = (activation * activation + i32::from(SCALE) / 2) / i32::from(SCALE);
             total.wrapping_add(square * i32::from(weight))
@@ -111,12 +111,12 @@ fn scalar(line: &mut Line, position: &Position) -> i32 {
     })
 }
 
-/// Sums and their weights, a register of each at a time.
+/// A run of hidden units before their activation, and their output weights.
+pub type Part<'a> = (&'a [Block], &'a [Block]);
+
+/// A register of sums and one of weights at a time.
 #[inline(always)]
-fn lanes<'a, Register: Pod>(
-    sums: &'a [Block],
-    weights: &'a [Block],
-) -> impl Iterator<Item = (Register, Register)> + 'a {
+fn lanes<Register: Pod>((sums, weights): Part) -> impl Iterator<Item = (Register, Register)> {
     let registers = |blocks| bytemuck::cast_slice::<Block, Register>(blocks).iter().copied();
     registers(sums).zip(registers(weights))
 }
@@ -125,7 +125,7 @@ fn lanes<'a, Register: Pod>(
 mod x86 {
     use std::arch::x86_64::*;
 
-    use super::{CEILING, Line, Position, SHIFT, lanes};
+    use super::{AccumulatorStack, CEILING, Position, SHIFT, lanes};
 
     /// The bit instructions that came with AVX2, which speed up the motifs.
     pub fn has_bmi() -> bool {
@@ -133,30 +133,34 @@ mod x86 {
     }
 
     #[target_feature(enable = "avx2,bmi1,bmi2")]
-    pub fn avx2(line: &mut Line, position: &Position) -> i32 {
-        line.evaluate_with(position, |sums, weights| {
+    pub fn avx2(stack: &mut AccumulatorStack, position: &Position) -> i32 {
+        stack.evaluate_with(position, |parts| {
             let (zero, ceiling) = (_mm256_setzero_si256(), _mm256_set1_epi16(CEILING));
             let mut total = zero;
-            for (sum, weight) in lanes(sums, weights) {
-                let activation = _mm256_min_epi16(_mm256_max_epi16(sum, zero), ceiling);
-                let shifted = _mm256_slli_epi16::<{ SHIFT as i32 }>(activation);
-                let square = _mm256_mulhrs_epi16(shifted, activation);
-                total = _mm256_add_epi32(total, _mm256_madd_epi16(square, weight));
+            for part in parts {
+                for (sum, weight) in lanes(part) {
+                    let activation = _mm256_min_epi16(_mm256_max_epi16(sum, zero), ceiling);
+                    let shifted = _mm256_slli_epi16::<{ SHIFT as i32 }>(activation);
+                    let square = _mm256_mulhrs_epi16(shifted, activation);
+                    total = _mm256_add_epi32(total, _mm256_madd_epi16(square, weight));
+                }
             }
             bytemuck::cast::<_, [i32; 8]>(total).into_iter().fold(0, i32::wrapping_add)
         })
     }
 
     #[target_feature(enable = "avx512bw,bmi1,bmi2")]
-    pub fn avx512(line: &mut Line, position: &Position) -> i32 {
-        line.evaluate_with(position, |sums, weights| {
+    pub fn avx512(stack: &mut AccumulatorStack, position: &Position) -> i32 {
+        stack.evaluate_with(position, |parts| {
             let (zero, ceiling) = (_mm512_setzero_si512(), _mm512_set1_epi16(CEILING));
             let mut total = zero;
-            for (sum, weight) in lanes(sums, weights) {
-                let activation = _mm512_min_epi16(_mm512_max_epi16(sum, zero), ceiling);
-                let shifted = _mm512_slli_epi16::<SHIFT>(activation);
-                let square = _mm512_mulhrs_epi16(shifted, activation);
-                total = _mm512_add_epi32(total, _mm512_madd_epi16(square, weight));
+            for part in parts {
+                for (sum, weight) in lanes(part) {
+                    let activation = _mm512_min_epi16(_mm512_max_epi16(sum, zero), ceiling);
+                    let shifted = _mm512_slli_epi16::<SHIFT>(activation);
+                    let square = _mm512_mulhrs_epi16(shifted, activation);
+                    total = _mm512_add_epi32(total, _mm512_madd_epi16(square, weight));
+                }
             }
             _mm512_reduce_add_epi32(total)
         })
@@ -167,19 +171,21 @@ mod x86 {
 mod arm {
     use std::arch::aarch64::*;
 
-    use super::{CEILING, Line, Position, SHIFT, lanes};
+    use super::{AccumulatorStack, CEILING, Position, SHIFT, lanes};
 
     #[target_feature(enable = "neon")]
-    pub fn neon(line: &mut Line, position: &Position) -> i32 {
-        line.evaluate_with(position, |sums, weights| {
+    pub fn neon(stack: &mut AccumulatorStack, position: &Position) -> i32 {
+        stack.evaluate_with(position, |parts| {
             let (zero, ceiling) = (vdupq_n_s16(0), vdupq_n_s16(CEILING));
             let (mut low, mut high) = (vdupq_n_s32(0), vdupq_n_s32(0));
-            for (sum, weight) in lanes(sums, weights) {
-                let activation = vminq_s16(vmaxq_s16(sum, zero), ceiling);
-                let shifted = vshlq_n_s16::<{ SHIFT as i32 }>(activation);
-                let square = vqrdmulhq_s16(shifted, activation);
-                low = vmlal_s16(low, vget_low_s16(square), vget_low_s16(weight));
-                high = vmlal_high_s16(high, square, weight);
+            for part in parts {
+                for (sum, weight) in lanes(part) {
+                    let activation = vminq_s16(vmaxq_s16(sum, zero), ceiling);
+                    let shifted = vshlq_n_s16::<{ SHIFT as i32 }>(activation);
+                    let square = vqrdmulhq_s16(shifted, activation);
+                    low = vmlal_s16(low, vget_low_s16(square), vget_low_s16(weight));
+                    high = vmlal_high_s16(high, square, weight);
+                }
             }
             vaddvq_s32(vaddq_s32(low, high))
         })
@@ -195,14 +201,14 @@ mod tests {
     #[test]
     fn every_kernel_of_this_machine_equals_the_scalar_one() {
         let values = |kernel| {
-            let (mut line, mut values) =
-                (Line::with_kernel(Network::embedded(), kernel), Vec::new());
+            let (mut stack, mut values) =
+                (AccumulatorStack::with_kernel(Network::embedded(), kernel), Vec::new());
             for (mut position, moves) in random_games(20) {
-                line.reset(&position);
+                stack.reset(&position);
                 for &mv in moves.iter().take(150) {
-                    line.push(&position.changes(mv));
+                    stack.push(&position.changes(mv));
                     position = position.play(mv);
-                    values.push(line.evaluate(&position));
+                    values.push(stack.evaluate(&position));
                 }
             }
             values

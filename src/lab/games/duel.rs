@@ -9,7 +9,7 @@ use super::genes::{Chromosome, Genes};
 use super::opening::{Recipe, rng_for};
 use super::player::Player;
 use super::referee;
-use crate::chess::Color;
+use crate::chess::{Color, Position};
 use crate::search::{Limits, Search};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -43,14 +43,19 @@ impl Duels {
             );
         }
 
-        let limits = Limits::soft_nodes(self.nodes);
-        let half_points = Color::ALL.map(|first| {
-            searches.iter_mut().for_each(Search::clear);
-            let record = referee::play(start.clone(), |game| {
-                searches[usize::from(game.position().turn() != first)].analyse(game, &limits).best()
-            });
-            record.outcome.half_points(first)
-        });
-        Ok(half_points.iter().sum())
+        Ok(play_pair(&start, searches, self.nodes))
     }
+}
+
+/// The first search's half points, out of 4, from playing an opening with both colours.
+pub fn play_pair(start: &Position, searches: &mut [Search; 2], nodes: u64) -> u8 {
+    let limits = Limits::soft_nodes(nodes);
+    let half_points = Color::ALL.map(|first| {
+        searches.iter_mut().for_each(Search::clear);
+        let record = referee::play(start.clone(), |game| {
+            searches[usize::from(game.position().turn() != first)].analyse(game, &limits).best()
+        });
+        record.outcome.half_points(first)
+    });
+    half_points.iter().sum()
 }

@@ -12,8 +12,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
+use crate::chess::Position;
 use crate::parallel;
 use crate::progress::Threads;
 use crate::search::{Limits, Search};
@@ -34,15 +36,30 @@ pub struct SelfPlay {
     pub seed: u64,
     pub nodes: u64,
     pub chess960_percent: u32,
+    /// How many games in a hundred begin from a random ending.
+    pub endings_percent: u32,
+    pub weighted_openings: bool,
 }
 
 impl SelfPlay {
     pub fn play(&self, search: &mut Search, number: u64) -> super::records::Record {
-        let recipe = Recipe { chess960_percent: self.chess960_percent, ..Recipe::PLAYABLE };
-        let limits = Limits::soft_nodes(self.nodes);
-        search.clear();
-        let start = recipe.draw(&mut rng_for(self.seed, number), search);
+        let (start, limits) = (self.start(search, number), Limits::soft_nodes(self.nodes));
         referee::play(start, |game| search.analyse(game, &limits).best())
+    }
+
+    fn start(&self, search: &mut Search, number: u64) -> Position {
+        let recipe = Recipe {
+            chess960_percent: self.chess960_percent,
+            weighted: self.weighted_openings,
+            nodes: self.nodes.min(Recipe::PLAYABLE.nodes),
+            ..Recipe::PLAYABLE
+        };
+        let rng = &mut rng_for(self.seed, number);
+        search.clear();
+        match rng.random_ratio(self.endings_percent, 100) {
+            true => recipe.draw_ending(rng, search),
+            false => recipe.draw(rng, search),
+        }
     }
 }
 
@@ -74,7 +91,7 @@ impl Work {
 #[derive(Clone, Debug, clap::Args)]
 pub struct Venue {
     #[command(flatten)]
-    threads: Threads,
+    pub threads: Threads,
     /// Play as Slurm job arrays; the output must be in a folder that all nodes share
     #[arg(long)]
     slurm: bool,
@@ -129,7 +146,13 @@ mod tests {
     fn a_records_position_score_and_result_belong_together() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("games");
-        let games = SelfPlay { seed: 1, nodes: 200, chess960_percent: 50 };
+        let games = SelfPlay {
+            seed: 1,
+            nodes: 200,
+            chess960_percent: 50,
+            endings_percent: 30,
+            weighted_openings: true,
+        };
         let (mut search, mut file) =
             (Player::default().search(games.nodes).unwrap(), Appender::open(&path).unwrap());
         for number in 0..8 {
@@ -138,9 +161,7 @@ mod tests {
 
         let mut wins = 0;
         for (number, record) in (0..).zip(Collection::load(&[path]).unwrap().iter()) {
-            search.clear();
-            let recipe = Recipe { chess960_percent: 50, ..Recipe::PLAYABLE };
-            let mut game = Game::new(recipe.draw(&mut rng_for(games.seed, number), &mut search));
+            let mut game = Game::new(games.start(&mut search, number));
             record.replay(|_, position, mv, score| {
                 assert_eq!(position.fen(), game.position().fen());
                 assert_eq!(

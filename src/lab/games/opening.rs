@@ -4,8 +4,9 @@ use std::ops::RangeInclusive;
 
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
+use shakmaty::{Setup, fen::Fen};
 
-use crate::chess::{Game, Position};
+use crate::chess::{Bitboard, Color, Game, Move, Position, Role, Square};
 use crate::search::{Limits, Search};
 
 /// The generator for one job of a run. Its numbers are the same on every machine.
@@ -21,6 +22,8 @@ pub struct Recipe {
     pub plies: usize,
     /// How many openings in a hundred begin from a Chess960 start.
     pub chess960_percent: u32,
+    /// Whether a random move is drawn by its piece first, as `weighted_move` does.
+    pub weighted: bool,
     /// The nodes of the search that judges an opening, and the lead it may find for either side.
     pub nodes: u64,
     pub lead: RangeInclusive<i32>,
@@ -28,7 +31,8 @@ pub struct Recipe {
 
 impl Recipe {
     /// Varied, and not yet decided.
-    pub const PLAYABLE: Self = Self { plies: 8, chess960_percent: 0, nodes: 1000, lead: 0..=400 };
+    pub const PLAYABLE: Self =
+        Self { plies: 8, chess960_percent: 0, weighted: false, nodes: 1000, lead: 0..=400 };
 
     pub fn draw(&self, rng: &mut ChaCha8Rng, search: &mut Search) -> Position {
         loop {
@@ -50,10 +54,65 @@ impl Recipe {
     ) -> Option<Position> {
         let mut position = start.clone();
         for _ in 0..self.plies + usize::from(rng.random::<bool>()) {
-            position = position.play(*position.legal_moves().choose(rng)?);
+            let mv = match self.weighted {
+                true => weighted_move(&position, rng)?,
+                false => *position.legal_moves().choose(rng)?,
+            };
+            position = position.play(mv);
         }
+        self.judge(position, search)
+    }
+
+    /// An ending of 4 to 10 men that the search does not find over already. Large leads are welcome,
+    /// since fortresses hide among them.
+    pub fn draw_ending(&self, rng: &mut ChaCha8Rng, search: &mut Search) -> Position {
+        let (recipe, men) = (Self { lead: 0..=2500, ..self.clone() }, rng.random_range(4..=10));
+        loop {
+            if let Some(ending) = recipe.judge(random_ending(men, rng), search) {
+                return ending;
+            }
+        }
+    }
+
+    fn judge(&self, position: Position, search: &mut Search) -> Option<Position> {
         let game = Game::new(position);
         let (_, score) = search.analyse(&game, &Limits::soft_nodes(self.nodes)).best()?;
         self.lead.contains(&score.get().abs()).then(|| game.position().clone())
+    }
+}
+
+/// Among all legal moves, pawn moves and aimless ones by king, queen and rook would abound. Drawing
+/// the piece first gives openings that are nearer to real ones.
+fn weighted_move(position: &Position, rng: &mut ChaCha8Rng) -> Option<Move> {
+    const WEIGHTS: [f32; 6] = [12.0, 7.0, 6.0, 1.0, 2.0, 0.5];
+    let (moves, role) = (position.legal_moves(), |mv: &Move| position.mover(*mv).role_index());
+    let mut counts = [0.0; 6];
+    moves.iter().for_each(|mv| counts[role(mv)] += 1.0);
+    moves.choose_weighted(rng, |mv| WEIGHTS[role(mv)] / counts[role(mv)]).ok().copied()
+}
+
+/// The kings and other men on random squares, with enough of them to mate.
+pub fn random_ending(men: usize, rng: &mut ChaCha8Rng) -> Position {
+    use Role::{Bishop, Knight, Pawn, Queen, Rook};
+    const ROLES: [Role; 12] =
+        [Pawn, Pawn, Pawn, Pawn, Pawn, Knight, Knight, Bishop, Bishop, Rook, Rook, Queen];
+    loop {
+        let mut setup = Setup { turn: Color::from_white(rng.random()), ..Setup::empty() };
+        let squares: Vec<_> = Square::ALL.sample(rng, men).copied().collect();
+        for (index, square) in squares.into_iter().enumerate() {
+            let piece = match Color::ALL.get(index) {
+                Some(color) => color.king(),
+                None => ROLES[rng.random_range(0..ROLES.len())].of(Color::from_white(rng.random())),
+            };
+            setup.board.set_piece_at(square, piece);
+        }
+        if setup.board.pawns().is_disjoint(Bitboard::BACKRANKS)
+            && let Ok(fen) = Fen::try_from_setup(setup)
+            && let Ok(position) = Position::from_fen(&fen.to_string())
+            && !position.is_dead()
+            && !position.in_check()
+        {
+            return position;
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! Plays one game to its end, or to the point where the end is plain.
 
-use crate::chess::{Color, Game, Move, Outcome, Position};
+use crate::chess::{Game, Move, Outcome, Position};
+use crate::eval::is_known_win;
 use crate::lab::records::Record;
 use crate::score::Score;
 
@@ -12,6 +13,9 @@ const WINNING_PLIES: usize = 4;
 const LEVEL_LEAD: i32 = 12;
 const LEVEL_PLIES: usize = 12;
 const LEVEL_FROM_PLY: usize = 70;
+/// With this many men or fewer, any lead may be a fortress, so it is played out until the win is
+/// certain. A level score, though, can be trusted from the start.
+const ENDING_MEN: usize = 7;
 const LONGEST_GAME: usize = 600;
 
 /// `choose` gives the mover's move and its score.
@@ -19,7 +23,7 @@ pub fn play(start: Position, mut choose: impl FnMut(&Game) -> Option<(Move, Scor
     let (mut game, mut plies) = (Game::new(start.clone()), Vec::new());
     let outcome = loop {
         let ended = game.ending().map(|ending| ending.outcome());
-        if let Some(outcome) = ended.or_else(|| adjudicate(&plies, !game.position().turn())) {
+        if let Some(outcome) = ended.or_else(|| adjudicate(&plies, game.position())) {
             break outcome;
         }
         let (mv, score) = choose(&game).expect("a game that has not ended has a move");
@@ -29,7 +33,9 @@ pub fn play(start: Position, mut choose: impl FnMut(&Game) -> Option<(Move, Scor
     Record { start, plies, outcome }
 }
 
-fn adjudicate(plies: &[(Move, Score)], last_mover: Color) -> Option<Outcome> {
+fn adjudicate(plies: &[(Move, Score)], position: &Position) -> Option<Outcome> {
+    let (last_mover, is_ending) = (!position.turn(), position.occupied().count() <= ENDING_MEN);
+    let may_win = !is_ending || is_known_win(position) || plies.last()?.1.is_decisive();
     // Scores for the last mover, latest first.
     let leads = || {
         plies
@@ -39,11 +45,33 @@ fn adjudicate(plies: &[(Move, Score)], last_mover: Color) -> Option<Outcome> {
             .map(|((_, score), sign)| sign * score.get())
     };
     for (side, sign) in [(last_mover, 1), (!last_mover, -1)] {
-        if leads().take_while(|lead| sign * lead >= WINNING_LEAD).count() >= WINNING_PLIES {
+        if may_win
+            && leads().take_while(|lead| sign * lead >= WINNING_LEAD).count() >= WINNING_PLIES
+        {
             return Some(Outcome::Win(side));
         }
     }
-    let level = plies.len() >= LEVEL_FROM_PLY
+    let level = plies.len() >= if is_ending { LEVEL_PLIES } else { LEVEL_FROM_PLY }
         && leads().take(LEVEL_PLIES).all(|lead| lead.abs() <= LEVEL_LEAD);
     (level || plies.len() >= LONGEST_GAME).then_some(Outcome::Draw)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::Color;
+    use crate::chess::testing::position;
+
+    #[test]
+    fn a_lead_in_an_ending_counts_only_once_the_win_is_certain() {
+        let verdict = |fen: &str| {
+            let mv = position(fen).legal_moves()[0];
+            let plies = [-2000, 2000, -2000, 2000].map(|lead| (mv, Score::from_eval(lead)));
+            adjudicate(&plies, &position(fen))
+        };
+        let won = Some(Outcome::Win(Color::White));
+        assert_eq!(verdict("k7/8/8/P7/8/8/8/K1B5 b - -"), None);
+        assert_eq!(verdict("k7/8/8/P7/8/8/8/K1R5 b - -"), won);
+        assert_eq!(verdict("k7/pp6/8/PPP5/8/8/8/K1B5 b - -"), won);
+    }
 }

@@ -1,7 +1,8 @@
-//! The games of several files, held as packed as they are on disk.
+//! The games of several files. They stay on disk, and are read when they are wanted.
 
 use std::fs::File;
-use std::path::PathBuf;
+use std::io::{Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -9,50 +10,73 @@ use super::{Record, file};
 
 #[derive(Default)]
 pub struct Collection {
-    bytes: Vec<u8>,
-    ends: Vec<usize>,
-    /// The index of each file's first game.
-    firsts: Vec<usize>,
+    games: Vec<Entry>,
+    /// Each file, and the index of its first game.
+    files: Vec<(PathBuf, usize)>,
+}
+
+struct Entry {
+    offset: u64,
+    length: u16,
+    checksum: u32,
 }
 
 impl Collection {
-    /// Reads and checks every game. A torn last game is skipped with a notice.
     pub fn load(paths: &[PathBuf]) -> Result<Self> {
         let mut games = Self::default();
-        for path in paths {
-            games.firsts.push(games.len());
-            let mut read = || {
-                // Opening a pipe could block for ever.
-                ensure!(path.metadata()?.is_file(), "it is not a file");
-                let file = File::open(path)?;
-                games.bytes.try_reserve_exact(file.metadata()?.len().try_into()?)?;
-                file::scan(&file, |bytes| games.add(bytes))
-            };
-            if read().with_context(|| format!("cannot read {}", path.display()))?.torn {
-                eprintln!(
-                    "{}: skipped the last game, which is only partly written",
-                    path.display()
-                );
-            }
-        }
+        paths.iter().try_for_each(|path| games.add_file(path))?;
         Ok(games)
     }
 
-    fn add(&mut self, bytes: &[u8]) -> Result<()> {
-        Record::decode(bytes)?.check_moves()?;
-        self.bytes.extend_from_slice(bytes);
-        self.ends.push(self.bytes.len());
+    /// Checks every game, and adds none unless all are sound. A torn last game gets a notice.
+    pub fn add_file(&mut self, path: &Path) -> Result<()> {
+        let mut games = Vec::new();
+        let mut check = || {
+            // Opening a pipe could block for ever.
+            ensure!(path.metadata()?.is_file(), "it is not a file");
+            file::scan(&File::open(path)?, |bytes, offset| {
+                let (length, checksum) = (bytes.len() as u16, crc32fast::hash(bytes));
+                games.push(Entry { offset, length, checksum });
+                Record::decode(bytes)?.check_moves()
+            })
+        };
+        if check().with_context(|| format!("cannot read {}", path.display()))?.torn {
+            eprintln!("{}: skipped the last game, which is only partly written", path.display());
+        }
+        self.files.push((path.to_owned(), self.len()));
+        self.games.append(&mut games);
         Ok(())
     }
 
     pub fn len(&self) -> usize {
-        self.ends.len()
+        self.games.len()
+    }
+
+    /// Tells one set of games from another, in whatever order they come.
+    pub fn checksum(&self) -> u32 {
+        self.games.iter().map(|game| game.checksum).fold(0, u32::wrapping_add)
+    }
+
+    /// These games, in the order of the files.
+    pub fn read(&self, indices: &[usize]) -> Result<Vec<Record>> {
+        let (mut indices, mut records) = (indices.to_vec(), Vec::new());
+        indices.sort_unstable();
+        for of_one_file in indices.chunk_by(|&a, &b| self.file_of(a).1 == self.file_of(b).1) {
+            let path = &self.file_of(of_one_file[0]).0;
+            let mut read = || {
+                let mut file = File::open(path)?;
+                for &index in of_one_file {
+                    records.push(self.games[index].read(&mut file)?);
+                }
+                anyhow::Ok(())
+            };
+            read().with_context(|| format!("cannot read {}", path.display()))?;
+        }
+        Ok(records)
     }
 
     pub fn get(&self, index: usize) -> Record {
-        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
-        Record::decode(&self.bytes[start..self.ends[index]])
-            .expect("the game was checked on loading")
+        self.read(&[index]).unwrap().remove(0)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Record> {
@@ -62,8 +86,20 @@ impl Collection {
     /// The games to learn from, and those held out to judge the learning by. Positions of one game
     /// are too alike to be split between the two. A game stays on its side as the files grow.
     pub fn split(&self) -> (Vec<usize>, Vec<usize>) {
-        let first_of_file =
-            |index| self.firsts[self.firsts.partition_point(|&first| first <= index) - 1];
-        (0..self.len()).partition(|&index| (index - first_of_file(index)) % 50 != 1)
+        (0..self.len()).partition(|&index| (index - self.file_of(index).1) % 50 != 1)
+    }
+
+    fn file_of(&self, index: usize) -> &(PathBuf, usize) {
+        &self.files[self.files.partition_point(|&(_, first)| first <= index) - 1]
+    }
+}
+
+impl Entry {
+    fn read(&self, file: &mut File) -> Result<Record> {
+        let mut bytes = vec![0; self.length.into()];
+        file.seek(SeekFrom::Start(self.offset))?;
+        file.read_exact(&mut bytes)?;
+        ensure!(crc32fast::hash(&bytes) == self.checksum, "it has changed since it was opened");
+        Record::decode(&bytes)
     }
 }

@@ -1,7 +1,7 @@
 //! The framing of a game file. Games are only ever appended, each with its length and checksum, so
 //! a kill or a full disk can tear the last one and no other.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
@@ -19,8 +19,8 @@ pub struct Extent {
     pub torn: bool,
 }
 
-/// Hands each game's bytes to `visit`.
-pub fn scan(file: &File, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<Extent> {
+/// Hands each game's bytes to `visit`, with their offset in the file.
+pub fn scan(file: &File, mut visit: impl FnMut(&[u8], u64) -> Result<()>) -> Result<Extent> {
     let (mut reader, mut buffer) = (BufReader::with_capacity(1 << 16, file), Vec::new());
     let mut read = |buffer: &mut Vec<u8>, count: usize| {
         buffer.clear();
@@ -43,7 +43,7 @@ pub fn scan(file: &File, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<E
             return Ok(Extent { torn: true, ..extent });
         }
         ensure!(crc32fast::hash(&buffer) == checksum, "{}: its checksum is wrong", corrupt());
-        visit(&buffer).with_context(corrupt)?;
+        visit(&buffer, extent.bytes + 8).with_context(corrupt)?;
         extent.games += 1;
         extent.bytes += 8 + u64::from(length);
     }
@@ -64,12 +64,8 @@ impl Appender {
             let mut file =
                 File::options().read(true).write(true).create(true).truncate(false).open(path)?;
             ensure!(file.metadata()?.is_file(), "it is not a file");
-            // A file system that has no locks is no reason to refuse.
-            ensure!(
-                !matches!(file.try_lock(), Err(TryLockError::WouldBlock)),
-                "another run is writing to it"
-            );
-            let extent = scan(&file, |_| Ok(()))?;
+            crate::lab::lock(&file)?;
+            let extent = scan(&file, |_, _| Ok(()))?;
             if extent.torn {
                 eprintln!(
                     "{}: dropped the last game, which was only partly written",

@@ -2,16 +2,15 @@
 
 mod collection;
 pub mod file;
+mod labels;
 
 use anyhow::{Context, Result, bail, ensure};
 pub use collection::Collection;
 pub use file::Appender;
+pub use labels::{Labeller, Target};
 
 use crate::chess::{Color, Move, Outcome, Position};
 use crate::score::{Ply, Score, TableScore};
-
-/// The moves just after a random opening mostly cash in its blunders.
-const UNSETTLED_PLIES: usize = 2;
 
 /// A whole game.
 #[derive(Clone, Debug)]
@@ -33,43 +32,9 @@ impl Record {
         }
     }
 
-    /// Visits the positions that an evaluation can learn from: those that are quiet and undecided.
-    /// Each comes with the result, from 0 to 1, that its mover should learn to expect.
-    #[inline]
     pub fn for_each_lesson(&self, teaching: Teaching, mut visit: impl FnMut(&Position, f32)) {
-        let outlooks = self.outlooks(teaching.hindsight);
-        self.replay(|ply, position, mv, score| {
-            let bare_king = Color::ALL.iter().any(|&side| !position.by_color(side).more_than_one());
-            let hunted = bare_king && score.get().abs() > 2000;
-            if ply >= UNSETTLED_PLIES
-                && !position.in_check()
-                && !position.is_noisy(mv)
-                && !score.is_decisive()
-                && !hunted
-            {
-                let result = self.result(position.turn());
-                visit(
-                    position,
-                    teaching.result_weight * result
-                        + (1.0 - teaching.result_weight) * outlooks[ply],
-                );
-            }
-        });
-    }
-
-    fn result(&self, side: Color) -> f32 {
-        f32::from(self.outcome.half_points(side)) / 2.0
-    }
-
-    /// For each ply, an average of what its mover's score and all later scores promise.
-    fn outlooks(&self, hindsight: f32) -> Vec<f32> {
-        let mut outlooks = vec![0.0; self.plies.len()];
-        let mut later = self.result(self.start.turn() ^ (self.plies.len() % 2 == 1));
-        for (outlook, (_, score)) in outlooks.iter_mut().zip(&self.plies).rev() {
-            later = hindsight * (1.0 - later) + (1.0 - hindsight) * score.expectation();
-            *outlook = later;
-        }
-        outlooks
+        Labeller::new(teaching.hindsight, teaching.result_weight)
+            .for_each_sample(self, |position, target| visit(position, target.nearest_to(0.5)));
     }
 
     pub fn encode(&self) -> Vec<u8> {
@@ -121,20 +86,4 @@ pub struct Teaching {
     pub result_weight: f32,
     /// How much each later score counts against the one before it.
     pub hindsight: f32,
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::chess::testing::random_games;
-
-    #[test]
-    fn hindsight_sees_later_scores_from_the_movers_side() {
-        let (start, moves) = random_games(1).next().unwrap();
-        let plies = moves.into_iter().zip([0, 0, 9000].map(Score::from_eval)).collect();
-        let record = Record { start, plies, outcome: Outcome::Win(Color::White) };
-        assert_eq!(record.outlooks(0.0), [0.5, 0.5, 1.0]);
-        assert_eq!(record.outlooks(0.5), [0.625, 0.25, 1.0]);
-        assert_eq!(record.outlooks(1.0), [1.0, 0.0, 1.0]);
-    }
 }

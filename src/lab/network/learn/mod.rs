@@ -1,0 +1,238 @@
+//! `farsight-lab learn`: self-play and training in short rounds, for as long as it is left to run.
+//!
+//! Each round plays games with the newest network, and trains on them and on some earlier rounds'.
+//! The trained weights follow the accidents of the latest games, so the network that plays and is
+//! saved is a running average of them.
+
+mod folder;
+mod history;
+mod mix;
+mod rating;
+mod state;
+mod window;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::Result;
+use rand::seq::SliceRandom;
+
+use super::optimiser::Step;
+use super::sample::Sample;
+use super::shape_args::ShapeArgs;
+use super::trainer::{GAMES_UNPACKED, Loss, Trainer, part};
+use crate::eval::Evaluation;
+use crate::eval::nnue::Network;
+use crate::lab::games::opening::rng_for;
+use crate::lab::games::player::Player;
+use crate::lab::games::{Runner, Venue};
+use crate::lab::records::{Collection, Labeller};
+use crate::lab::selfplay::Starts;
+use crate::lab::{fraction, nodes, seed};
+use crate::progress::say;
+use crate::tablebase::{ProbeRules, Probing, Tablebases};
+use folder::Folder;
+use history::Round;
+use state::State;
+
+/// A round is undone if it leaves the loss this many times what it was.
+const BLOW_UP: f64 = 2.0;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The folder for network.nnue, progress.svg and the recent games; the same command resumes
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Start from this network instead of the embedded one
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Stop once a round ends after this many hours [default: never]
+    #[arg(long, value_parser = hours)]
+    hours: Option<f64>,
+    /// Stop once the folder has seen this many rounds [default: never]
+    #[arg(long)]
+    rounds: Option<u64>,
+    /// Folders of Syzygy tables, whose results then label the positions that they hold
+    #[arg(long, value_name = "PATH")]
+    syzygy: Option<String>,
+    #[command(flatten)]
+    shape: ShapeArgs,
+    /// Games in a round
+    #[arg(long, default_value_t = 4000, value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
+    games: u64,
+    /// No iteration starts after this many nodes
+    #[arg(long, default_value_t = 200, value_parser = nodes())]
+    nodes: u64,
+    #[command(flatten)]
+    starts: Starts,
+    /// The rounds whose games are kept
+    #[arg(long, default_value_t = 64, value_parser = clap::value_parser!(u64).range(1..=100_000))]
+    window: u64,
+    /// How many rounds train on each game
+    #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u64).range(1..=1000))]
+    reuse: u64,
+    /// Positions for each step
+    #[arg(long, default_value_t = 4096, value_parser = clap::value_parser!(u32).range(1..))]
+    batch: u32,
+    /// The step size; it falls with the square root of the positions learned beyond 100 million
+    #[arg(long, default_value_t = 0.0002, value_parser = fraction)]
+    rate: f32,
+    /// The running average reaches back over this share of the positions learned
+    #[arg(long, default_value_t = 0.1, value_parser = fraction)]
+    average: f32,
+    /// The λ of TD(λ): how much each later score in the game counts against the one before it
+    #[arg(long, default_value_t = 0.4, value_parser = fraction)]
+    lambda: f32,
+    /// How much the result counts in the target
+    #[arg(long, default_value_t = 0.02, value_parser = fraction)]
+    result_weight: f32,
+    /// The same in endings
+    #[arg(long, default_value_t = 0.15, value_parser = fraction)]
+    ending_result_weight: f32,
+    #[command(flatten)]
+    rating: rating::Args,
+    /// Fixes the games, together with the network that plays them
+    #[arg(long, default_value_t = 1, value_parser = seed())]
+    seed: u64,
+    #[command(flatten)]
+    venue: Venue,
+}
+
+fn hours(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|&hours| hours >= 0.0).ok_or("it must be a number, 0 or more")
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let started = Instant::now();
+    let labeller = args.labeller()?;
+    let folder =
+        Folder::open(&args.out, args.from.as_deref(), |shape| args.shape.applied_to(shape))?;
+    let mut state = folder.resume(args.seed)?;
+    state.grow_to(args.shape.applied_to(state.shape())?, args.seed)?;
+    folder.save(&state)?;
+    say!(
+        "From {:.1} million positions, with {}",
+        state.header.positions as f64 / 1e6,
+        state.shape()
+    );
+
+    let trainer = Trainer::new(args.venue.threads.count())?;
+    let mut learner = Learner { args, folder, state, labeller, trainer };
+    while args.rounds.is_none_or(|rounds| learner.state.header.round < rounds)
+        && args.hours.is_none_or(|hours| started.elapsed().as_secs_f64() < 3600.0 * hours)
+    {
+        learner.round()?;
+    }
+    say!("The network is {}", learner.folder.network().display());
+    Ok(())
+}
+
+impl Args {
+    fn labeller(&self) -> Result<Labeller> {
+        let open = |folders: &str| {
+            let tables = Arc::new(Tablebases::open(folders, &|notice| eprintln!("{notice}")));
+            Probing { tables, rules: ProbeRules::default() }
+        };
+        let labeller = Labeller {
+            lambda: self.lambda,
+            result_weight: self.result_weight,
+            ending_result_weight: self.ending_result_weight,
+            tablebases: self.syzygy.as_deref().map(open),
+        };
+        Ok(labeller)
+    }
+}
+
+struct Learner<'a> {
+    args: &'a Args,
+    folder: Folder,
+    state: State,
+    labeller: Labeller,
+    trainer: Trainer,
+}
+
+impl Learner<'_> {
+    fn round(&mut self) -> Result<()> {
+        let (args, number, started) = (self.args, self.state.header.round, Instant::now());
+        let fresh = self.play()?;
+        let playing = started.elapsed();
+
+        let (probe, positions) = self.survey(&fresh)?;
+        let loss = self.trainer.loss(&self.state.average, &probe).mean();
+        let before = self.state.optimiser.clone();
+        let training_loss = self.train()?.mean();
+        // A loss that is not a number fails this test too.
+        if self.trainer.loss(&self.state.optimiser.weights, &probe).mean() <= BLOW_UP * loss {
+            self.state.accept(positions, args.average);
+        } else {
+            eprintln!("Round {} is undone, since its loss blew up; the rate is halved", number + 1);
+            self.state.undo(before);
+        }
+        let training = started.elapsed() - playing;
+
+        let network = Arc::new(self.state.network()?);
+        let players = [&network, self.folder.start()].map(player);
+        let elo = args.rating.after_round(number + 1, &players, args.venue.threads.count())?;
+        let round = Round { positions: network.positions(), loss, training_loss, elo };
+        say!(
+            "round {}: {round}; played {:.0} s, trained {:.0} s",
+            number + 1,
+            playing.as_secs_f64(),
+            training.as_secs_f64()
+        );
+        self.state.header.history.push(round);
+        self.folder.save(&self.state)?;
+        self.folder.window.drop_before((number + 1).saturating_sub(args.window))
+    }
+
+    /// Plays those games of this round that a killed run has not played already.
+    fn play(&self) -> Result<Collection> {
+        let (args, round) = (self.args, self.state.header.round);
+        let network = Arc::new(self.state.network()?);
+        let work = args.starts.work(args.seed ^ u64::from(network.checksum()), args.nodes);
+        let runner = Runner::new(player(&network), &args.venue, &args.out.join("shards"));
+        let mut file = self.folder.window.append_to(round)?;
+        let first = round * args.games;
+        let jobs = first + file.games().min(args.games)..first + args.games;
+        runner.run(&work, jobs, |game| file.append(&game))?;
+        Ok(self.folder.window.games([round]))
+    }
+
+    /// The samples of some new games, by which to judge the round, and the number in all of them.
+    fn survey(&self, fresh: &Collection) -> Result<(Vec<Sample>, u64)> {
+        let (mut probe, mut positions) = (Vec::new(), 0);
+        for games in Vec::from_iter(0..fresh.len()).chunks(GAMES_UNPACKED).rev() {
+            probe = self.trainer.unpack(&fresh.read(games)?, &self.labeller, &self.state.shape());
+            positions += probe.len() as u64;
+        }
+        Ok((probe, positions))
+    }
+
+    fn train(&mut self) -> Result<Loss> {
+        let (args, round, shape) = (self.args, self.state.header.round, self.state.shape());
+        let games = self.folder.window.games(window::due(round, args.window, args.reuse));
+        // Large steps on the few games of a new window would wipe out what earlier ones taught.
+        let filled =
+            (games.len() as f32 / (args.games * args.reuse.min(args.window)) as f32).min(1.0);
+        let step = Step { rate: filled * self.state.rate(args.rate), decay: 0.0 };
+
+        let (mut order, mut rng) = (Vec::from_iter(0..games.len()), rng_for(args.seed, round));
+        order.shuffle(&mut rng);
+        let (shares, mut loss) = (order.len().div_ceil(GAMES_UNPACKED), Loss::default());
+        for share in 0..shares {
+            let records = games.read(part(&order, share, shares))?;
+            let mut samples = self.trainer.unpack(&records, &self.labeller, &shape);
+            mix::balance_by_men(&mut samples, &mut rng);
+            mix::add_tablebase_positions(&mut samples, &self.labeller, &shape, &mut rng);
+            samples.shuffle(&mut rng);
+            let optimiser = &mut self.state.optimiser;
+            loss.add(self.trainer.train(optimiser, &samples, args.batch as usize, |_| step));
+        }
+        Ok(loss)
+    }
+}
+
+fn player(network: &Arc<Network>) -> Player {
+    Player { evaluation: Evaluation::Neural(Arc::clone(network)), ..Player::default() }
+}

@@ -1,0 +1,91 @@
+//! The games of the latest rounds, in one game file a round.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use crate::files;
+use crate::lab::records::{Appender, Collection};
+
+pub struct Window(PathBuf);
+
+/// The rounds whose games `round` trains on. They lie at even distances behind it, so each game is
+/// used `reuse` times, and has faded from the weights before it comes again.
+pub fn due(round: u64, window: u64, reuse: u64) -> impl Iterator<Item = u64> {
+    let reuse = reuse.min(window);
+    (0..reuse).filter_map(move |turn| round.checked_sub(turn * window / reuse))
+}
+
+impl Window {
+    pub fn open(folder: PathBuf) -> Result<Self> {
+        files::create_folder(&folder).map(|()| Self(folder))
+    }
+
+    /// The file of a round, with whatever sound games it has.
+    pub fn append_to(&self, round: u64) -> Result<Appender> {
+        let path = self.path(round);
+        if path.exists() && self.games([round]).len() == 0 {
+            self.remove(round)?;
+        }
+        Appender::open(&path)
+    }
+
+    /// The games of these rounds, but for files that are gone or damaged.
+    pub fn games(&self, rounds: impl IntoIterator<Item = u64>) -> Collection {
+        let mut games = Collection::default();
+        for path in rounds.into_iter().map(|round| self.path(round)).filter(|path| path.exists()) {
+            if let Err(error) = games.add_file(&path) {
+                eprintln!("{error:#}; going on without it");
+            }
+        }
+        games
+    }
+
+    pub fn drop_before(&self, first: u64) -> Result<()> {
+        self.rounds()?
+            .into_iter()
+            .filter(|&round| round < first)
+            .try_for_each(|old| self.remove(old))
+    }
+
+    /// The round after the last that has a file.
+    pub fn next_round(&self) -> Result<u64> {
+        Ok(self.rounds()?.into_iter().max().map_or(0, |last| last + 1))
+    }
+
+    fn rounds(&self) -> Result<Vec<u64>> {
+        let number = |entry: fs::DirEntry| {
+            let counted: u32 = entry.file_name().to_str()?.strip_suffix(".games")?.parse().ok()?;
+            u64::from(counted).checked_sub(1).filter(|&round| self.path(round) == entry.path())
+        };
+        let entries =
+            fs::read_dir(&self.0).with_context(|| format!("cannot read {}", self.0.display()))?;
+        Ok(entries.flatten().filter_map(number).collect())
+    }
+
+    fn remove(&self, round: u64) -> Result<()> {
+        let path = self.path(round);
+        fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))
+    }
+
+    /// People count rounds from 1.
+    fn path(&self, round: u64) -> PathBuf {
+        self.0.join(format!("{:06}.games", round + 1))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_round_is_used_as_often_as_asked_while_it_is_in_the_window() {
+        for (window, reuse, times) in [(64, 8, 8), (10, 3, 3), (2, 5, 2)] {
+            let users = (0..200).filter(|&round| due(round, window, reuse).any(|used| used == 20));
+            let users: Vec<_> = users.collect();
+            assert_eq!((users.len(), users[0]), (times, 20));
+            assert!(users[times - 1] < 20 + window);
+        }
+    }
+}

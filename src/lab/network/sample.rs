@@ -1,0 +1,27 @@
+//! A position as the trainer sees it: its active inputs, and what it should predict.
+
+use arrayvec::ArrayVec;
+
+use crate::chess::Position;
+use crate::eval::nnue::{Shape, for_each_motif};
+use crate::lab::records::Target;
+
+#[derive(Clone)]
+pub struct Sample {
+    /// Each piece's row, as the mover and as the opponent sees it.
+    pub pieces: ArrayVec<[u16; 2], 32>,
+    /// Hardly any position has more, and it then teaches a little less.
+    pub motifs: ArrayVec<u16, 46>,
+    pub target: Target,
+}
+
+impl Sample {
+    pub fn new(shape: &Shape, position: &Position, target: Target) -> Self {
+        let sides = [position.turn(), !position.turn()];
+        let perspectives = sides.map(|side| shape.perspective(side, position.king(side)));
+        let rows = |placed| perspectives.map(|perspective| perspective.row(placed) as u16);
+        let mut motifs = ArrayVec::new();
+        for_each_motif(position, |motif| _ = motifs.try_push(motif as u16));
+        Self { pieces: position.placed().take(32).map(rows).collect(), motifs, target }
+    }
+}

@@ -1,0 +1,110 @@
+//! The state of a training run between two epochs.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::Recipe;
+use crate::files::{self, Format};
+use crate::lab::adam::SECOND_DECAY;
+use crate::lab::network::checkpoint::{MAX_FILE_BYTES, Reader, Writer};
+use crate::lab::network::optimiser::Optimiser;
+use crate::lab::network::weights::Weights;
+
+pub const FORMAT: Format = Format { name: "checkpoint", signature: *b"FARSCKPT", version: 2 };
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Losses {
+    pub training: f64,
+    pub held_out: f64,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Header {
+    /// Only version 1 has this, in place of each row's warmth.
+    steps: Option<u64>,
+    /// Tells the run's games from others. Version 1 does not record it.
+    pub games_checksum: Option<u32>,
+    /// The positions of one epoch.
+    #[serde(default)]
+    pub positions: u64,
+    pub recipe: Recipe,
+    pub epochs: Vec<Losses>,
+}
+
+pub struct Checkpoint {
+    pub header: Header,
+    pub optimiser: Optimiser,
+}
+
+impl Checkpoint {
+    pub fn fresh(recipe: &Recipe) -> Result<Self> {
+        let (recipe, epochs) = (recipe.clone(), Vec::new());
+        let optimiser = Optimiser::new(Weights::random(recipe.shape()?, recipe.seed));
+        let header = Header { steps: None, games_checksum: None, positions: 0, recipe, epochs };
+        Ok(Self { header, optimiser })
+    }
+
+    pub fn load(path: &Path) -> Result<Self> {
+        files::read(path, MAX_FILE_BYTES)
+            .and_then(|bytes| Self::from_bytes(&bytes))
+            .with_context(|| format!("cannot resume from {}", path.display()))
+    }
+
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        Ok(Writer::new(&self.header)?.optimiser(&self.optimiser).seal(&FORMAT))
+    }
+
+    fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let (mut header, mut reader) = Reader::open::<Header>(&FORMAT, bytes)?;
+        let mut optimiser = Self::fresh(&header.recipe)?.optimiser;
+        reader.weights_and_moments(&mut optimiser)?;
+        match header.steps.take() {
+            Some(steps) => optimiser.warmth.fill(1.0 - SECOND_DECAY.powf(steps as f32)),
+            None => reader.numbers(&mut optimiser.warmth)?,
+        }
+        reader.finish().map(|()| Self { header, optimiser })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn stored(version: u8, header: &str, numbers: impl Iterator<Item = u32>) -> Vec<u8> {
+        let length = (header.len() as u32).to_le_bytes();
+        let start = [&b"FARSCKPT"[..], &[version, 0, 0, 0], &length, header.as_bytes()].concat();
+        let numbers = numbers.flat_map(|number| (number as f32).to_le_bytes());
+        files::with_checksum(start.into_iter().chain(numbers).collect())
+    }
+
+    #[test]
+    fn a_file_of_version_1_opens() {
+        const NUMBERS: u32 = 404_224;
+        let header = include_str!("../../../../engine-tests/stored-v1/checkpoint-header.toml");
+        let Checkpoint { header, optimiser } =
+            Checkpoint::from_bytes(&stored(1, header, 0..3 * NUMBERS)).unwrap();
+        assert_eq!((header.recipe.width, header.epochs.len()), (64, 1));
+        let Optimiser { weights, first_moments, second_moments, .. } = &optimiser;
+        assert_eq!(
+            [first_moments[(0, 0)].0[0], second_moments[(0, 0)].0[0]],
+            [NUMBERS as f32, 2.0 * NUMBERS as f32]
+        );
+        // The rows, the motifs, the output biases, and what the pieces and then the motifs share.
+        let layout = &weights.layout;
+        let firsts = [layout.motif_row(0), layout.output_bias_row, 785, layout.motif_row(2314)];
+        assert_eq!(
+            firsts.map(|row| weights[(0, row)].0[0] / 64.0),
+            [785.0, 5413.0, 5414.0, 5620.0]
+        );
+    }
+
+    #[test]
+    fn a_file_of_version_2_opens_and_is_written_back_as_it_was() {
+        let header = include_str!("../../../../engine-tests/stored-v2/checkpoint-header.toml");
+        let (wide, narrow) = (2 * 768 + 1 + 16 + 206 + 768, 2 * 2314 + 696 + 1);
+        let bytes = stored(2, header, 0..3 * (128 * wide + 64 * narrow) + wide + narrow);
+        assert!(Checkpoint::from_bytes(&bytes).unwrap().to_bytes().unwrap() == bytes);
+    }
+}
