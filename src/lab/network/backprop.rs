@@ -106,12 +106,12 @@ pub fn forward(batch: &Batch, slice: &[Tile], workspace: &mut Workspace) {
                 #[inline(always)]
                 |row| sums.add(&folded[row]),
             );
-            sums.clamp(0.0, 1.0);
+            *clipped = sums;
+            clipped.clamp(0.0, 1.0);
             let weights = &folded[batch.output_row(sample) + side];
             for lane in 0..TILE {
-                output.0[lane] += sums.0[lane] * sums.0[lane] * weights.0[lane];
+                output.0[lane] += clipped.0[lane] * clipped.0[lane] * weights.0[lane];
             }
-            *clipped = sums;
         }
         outputs.push(output.total());
     }

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::chess::Position;
+use crate::chess::{Placed, Position};
 use crate::eval::nnue::{Shape, for_each_motif};
 use crate::lab::records::Target;
 
@@ -23,5 +23,10 @@ impl Sample {
         let mut motifs = ArrayVec::new();
         for_each_motif(position, |motif| _ = motifs.try_push(motif as u16));
         Self { pieces: position.placed().take(32).map(rows).collect(), motifs, target }
+    }
+
+    /// Samples that agree in this use many of the same rows: their king buckets and their men.
+    pub fn likeness(&self) -> ([usize; 2], usize) {
+        (self.pieces[0].map(|row| usize::from(row) / Placed::COUNT), self.pieces.len())
     }
 }

@@ -71,7 +71,7 @@ impl Trainer {
     pub fn train(
         &mut self,
         optimiser: &mut Optimiser,
-        samples: &[Sample],
+        samples: &mut [Sample],
         batch_size: usize,
         schedule: impl Fn(f32) -> Step + Sync,
     ) -> Loss {
@@ -79,8 +79,11 @@ impl Trainer {
             (optimiser.weights.layout.clone(), samples.len().div_ceil(batch_size));
         let mut loss = Loss::default();
         self.pool.install(|| {
-            for index in 0..batches {
-                let batch = Batch::new(&layout, part(samples, index, batches));
+            // The order within a batch does not matter to its gradient, but it does to the cache.
+            let size = samples.len().div_ceil(batches.max(1)).max(1);
+            samples.par_chunks_mut(size).for_each(|batch| batch.sort_by_cached_key(Sample::likeness));
+            for (index, samples) in samples.chunks(size).enumerate() {
+                let batch = Batch::new(&layout, samples);
                 let (more, slopes) = judge(&optimiser.weights, &batch, &mut self.workspaces);
                 let step = schedule(index as f32 / batches as f32);
                 optimiser.step(&batch, &slopes, &mut self.workspaces, step);
@@ -214,7 +217,7 @@ mod tests {
         let samples = [Sample::new(&shape, &ending, Target::exactly(0.0))];
         let [one, three] = [1, 3].map(|threads| {
             let (mut optimiser, step) = (start.clone(), Step { rate: 0.01, decay: 0.5 });
-            Trainer::new(threads).unwrap().train(&mut optimiser, &samples, 1, |_| step);
+            Trainer::new(threads).unwrap().train(&mut optimiser, &mut samples.clone(), 1, |_| step);
             optimiser
         });
         assert!(one == three);

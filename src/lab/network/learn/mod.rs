@@ -227,7 +227,7 @@ impl Learner<'_> {
             mix::add_tablebase_positions(&mut samples, &self.labeller, &shape, &mut rng);
             samples.shuffle(&mut rng);
             let optimiser = &mut self.state.optimiser;
-            loss.add(self.trainer.train(optimiser, &samples, args.batch as usize, |_| step));
+            loss.add(self.trainer.train(optimiser, &mut samples, args.batch as usize, |_| step));
         }
         Ok(loss)
     }

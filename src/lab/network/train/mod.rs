@@ -221,7 +221,7 @@ impl<'a> Run<'a> {
                     decay: recipe.decay,
                 }
             };
-            loss.add(self.trainer.train(optimiser, &samples, recipe.batch as usize, schedule));
+            loss.add(self.trainer.train(optimiser, &mut samples, recipe.batch as usize, schedule));
             let note = || format!("epoch {}, loss {:.6}", epoch + 1, loss.mean());
             progress.advance(games.len() as u64, note);
         }
