@@ -1,5 +1,7 @@
 # OpenBench calls `make EXE=name [EVALFILE=network]`.
 EXE ?= farsight
+# 1 makes every parameter a UCI option. OpenBench cannot pass this, so a tuning branch sets it here.
+TUNE ?= 0
 SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe)
 RELEASE := $(or $(CARGO_TARGET_DIR),target)/release
 ENGINE := $(RELEASE)/farsight$(SUFFIX)
@@ -18,7 +20,7 @@ all: build
 	cp $(ENGINE) $(EXE:.exe=)$(SUFFIX)
 
 build:
-	cargo build --release --locked $(if $(TUNE),--features tune)
+	cargo build --release --locked $(if $(filter-out 0,$(TUNE)),--features tune)
 
 pgo:
 	.ci/pgo $(EXE:.exe=)$(SUFFIX)

@@ -41,6 +41,18 @@ enter() {
   done < <(xargs -n 1 printf '%s\n' <<<"$3")
 }
 
+# nproc minds taskset and Slurm's allocation, and would mind OpenMP's variables too. macOS lacks it.
+# A container may be limited by a quota of processor time instead.
+usable_cores() {
+  local cores quota=max period
+  cores=$(env -u OMP_NUM_THREADS -u OMP_THREAD_LIMIT nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
+  [[ ! -r /sys/fs/cgroup/cpu.max ]] || read -r quota period </sys/fs/cgroup/cpu.max
+  if [[ $quota != max ]] && ((quota < cores * period)); then
+    cores=$((quota < period ? 1 : quota / period))
+  fi
+  echo "$cores"
+}
+
 # play SUITE GAMES LIMIT ARGUMENTS...
 play() {
   local suite=$1 games=${GAMES:-$2} limit=("${LIMIT:-$3}") own
@@ -50,11 +62,12 @@ play() {
     own=(-autosaveinterval 0 -config outname=/dev/null -pgnout "file=$scratch/games.pgn")
   else
     own=(-pgnout "$scratch/games.pgn")
-    [[ ${limit[0]} == tc=* ]] || limit+=(tc=inf)
+    # cutechess-cli wants a time control even beside a depth or node limit, and tc=inf would undo st=.
+    [[ ${limit[0]} == tc=* || ${limit[0]} == st=* ]] || limit+=(tc=inf)
   fi
   "$manager" "${engines[@]}" -each proto=uci "${limit[@]}" "${own[@]}" "$@" \
     -openings "file=${OPENINGS:-$here/../openings/$suite.epd}" format=epd order=random \
-    -rounds $((games / 2)) -games 2 -repeat -concurrency "${CORES:-$(getconf _NPROCESSORS_ONLN)}" \
+    -rounds $((games / 2)) -games 2 -repeat -concurrency "${CORES:-$(usable_cores)}" \
     -ratinginterval 100
   engines=()
 }
