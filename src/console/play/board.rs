@@ -17,6 +17,8 @@ pub fn wants_colour() -> bool {
     io::stdout().is_terminal()
         && set("NO_COLOR").is_none()
         && set("TERM").is_none_or(|term| term != "dumb")
+        // The classic Windows console prints escape codes as text until it is told otherwise.
+        && anstyle_query::windows::enable_ansi_colors() != Some(false)
 }
 
 /// `bottom` is the side whose pieces start nearest the reader.
