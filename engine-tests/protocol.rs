@@ -1,7 +1,11 @@
 //! The engine over UCI.
 
+mod book;
+mod options;
+
 use std::fs;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use rand::prelude::*;
 use shakmaty::uci::UciMove;
@@ -76,7 +80,7 @@ fn a_finished_search_is_held_while_pondering_or_infinite() {
     ] {
         engine.send(format!("{MATE_IN_1}\n{go}"));
         engine.until("info depth 3");
-        std::thread::sleep(std::time::Duration::from_millis(50));
+        std::thread::sleep(Duration::from_millis(50));
         assert!(!engine.sync("").contains("bestmove"));
         assert_eq!(engine.search(release).1, "d1d8");
     }
@@ -158,32 +162,31 @@ fn a_cap_on_memory_gives_notices_and_still_a_move() {
 }
 
 #[test]
-fn the_book_is_played_but_not_in_analysis() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(
-        folder.path().join("odd.pgn"),
-        "1. h4 a5 2. Rh3 *\n1. h4 1-0\n1. a4 1/2-1/2\n1. g4 0-1",
-    )
-    .unwrap();
-    assert!(
-        succeed(LAB, folder.path(), "book odd.pgn --out odd.bin")
-            .starts_with("4 moves from 4 games")
-    );
-    let mut engine = Uci::start(folder.path());
-    engine.sync("setoption name BookFile value odd.bin\nsetoption name BookChoice value best");
-    for (commands, book_move, played) in [
-        ("", "h2h4", false),
-        ("setoption name OwnBook value true", "h2h4", true),
-        ("position startpos moves h2h4 a7a5", "h1h3", true),
-        ("setoption name BookDepth value 1", "h1h3", false),
-        ("position startpos\nsetoption name MultiPV value 2", "h2h4", false),
-    ] {
-        assert_eq!(
-            engine.search(&format!("{commands}\ngo depth 8")).1 == book_move,
-            played,
-            "{commands}"
-        );
+fn ponderhit_starts_the_clock() {
+    let (mut engine, time) = (start(), Duration::from_millis(300));
+    engine.send("setoption name Move Overhead value 0\ngo ponder movetime 300");
+    engine.until("info depth 1 ");
+    std::thread::sleep(2 * time);
+    let hit = Instant::now();
+    engine.search("ponderhit");
+    assert!(hit.elapsed() >= time);
+}
+
+#[test]
+fn searchmoves_limits_the_root() {
+    let mut engine = start();
+    for (moves, answers) in [("g1f1 h2h3", "g1f1 h2h3"), ("e2e4 f2f3", "f2f3"), ("e2e4", "(none)")]
+    {
+        let (_, mv) = engine.search(&format!("{MATE_IN_1}\ngo searchmoves {moves} depth 4"));
+        assert!(answers.contains(&mv), "{moves}: {mv}");
     }
+}
+
+#[test]
+fn every_isready_before_quit_is_answered_once() {
+    let input = "isready\nsetoption name Hash value 256\nisready\nisready\nquit\nisready\n";
+    let output = run_with_input(ENGINE, Path::new("."), "", input);
+    assert_eq!(String::from_utf8(output.stdout).unwrap().matches("readyok").count(), 3);
 }
 
 #[test]
@@ -230,7 +233,7 @@ fn storm(steps: usize) {
                 ["Threads", "Hash", "MultiPV"].choose(&mut rng).unwrap(),
                 rng.random_range(1..=8)
             )),
-            4 => std::thread::sleep(std::time::Duration::from_millis(rng.random_range(0..8))),
+            4 => std::thread::sleep(Duration::from_millis(rng.random_range(0..8))),
             _ => engine
                 .send(["stop", "ponderhit", "ucinewgame", "isready"].choose(&mut rng).unwrap()),
         }

@@ -93,6 +93,13 @@ impl Game {
         self.play_or_pass(Some(mv));
     }
 
+    /// A copy of the game, one legal move on.
+    pub fn after(&self, mv: Move) -> Self {
+        let mut next = self.clone();
+        next.play(mv);
+        next
+    }
+
     /// Without a move the turn is handed over, and the mover must not be in check.
     pub fn play_or_pass(&mut self, mv: Option<Move>) {
         self.history.push(self.position.key());
@@ -109,6 +116,14 @@ impl Game {
     /// Whether any position since the last capture or pawn move has stood on the board twice.
     pub fn has_repeated(&self) -> bool {
         self.history.has_repeat(&self.position)
+    }
+
+    /// Whether this move, or some reply to it, ends the game in a draw.
+    pub fn allows_draw(&self, mv: Move) -> bool {
+        let is_drawn = |game: &Self| game.ending().map(Ending::outcome) == Some(Outcome::Draw);
+        let next = self.after(mv);
+        is_drawn(&next)
+            || next.position.legal_moves().into_iter().any(|reply| is_drawn(&next.after(reply)))
     }
 
     /// Why the game is over, taking every draw that could be claimed as claimed.

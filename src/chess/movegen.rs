@@ -5,7 +5,7 @@ use shakmaty::{Bitboard, Color, File, Rank, Role, Square, attacks};
 
 use super::{Move, MoveKind, Position};
 
-/// No position with material that promotions can explain has this many moves.
+/// No side of sixteen pieces has this many moves, even if all but the king are queens.
 pub const MAX_MOVES: usize = 320;
 
 pub type MoveList = ArrayVec<Move, MAX_MOVES>;

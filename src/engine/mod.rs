@@ -5,10 +5,11 @@ mod settings;
 mod worker;
 
 use std::sync::Arc;
-use std::thread::JoinHandle;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
-use crossbeam_channel::Sender;
+use crossbeam_channel::{Receiver, Sender};
+use parking_lot::Mutex;
 pub use settings::Settings;
 
 use crate::chess::{Game, Move, Position};
@@ -29,7 +30,7 @@ pub struct Go {
 
 enum Request {
     Configure(Box<Settings>),
-    NewGame,
+    Clear,
     Sync,
     Go(Box<Go>, Arc<Signal>),
     Perft(Box<Position>, u8, Arc<Signal>),
@@ -62,7 +63,9 @@ type Listener = Box<dyn Fn(&Settings, Report) + Send + Sync>;
 
 pub struct Engine {
     requests: Sender<Request>,
-    worker: JoinHandle<()>,
+    /// Carries nothing, and is disconnected when the worker has finished.
+    worker_alive: Receiver<()>,
+    unanswered_syncs: Arc<Mutex<usize>>,
     /// The latest task's signal, and whether only that can end it. Earlier tasks are stopped.
     latest: Option<(Arc<Signal>, bool)>,
 }
@@ -75,9 +78,14 @@ impl Engine {
         let (requests, inbox) = crossbeam_channel::unbounded();
         let mut worker =
             Worker::new(settings, Box::new(listener)).context("cannot allocate the hash table")?;
-        let serve = move || inbox.into_iter().for_each(|request| worker.serve(request));
-        let worker = parallel::thread().spawn(serve).context("cannot start a thread")?;
-        Ok(Self { requests, worker, latest: None })
+        let unanswered_syncs = worker.unanswered_syncs();
+        let (alive, worker_alive) = crossbeam_channel::bounded(0);
+        let serve = move || {
+            inbox.into_iter().for_each(|request| worker.serve(request));
+            drop(alive);
+        };
+        parallel::thread().spawn(serve).context("cannot start a thread")?;
+        Ok(Self { requests, worker_alive, unanswered_syncs, latest: None })
     }
 
     /// Takes effect once a running search has ended.
@@ -87,11 +95,17 @@ impl Engine {
 
     pub fn new_game(&self) {
         self.stop();
-        self.send(Request::NewGame);
+        self.clear();
+    }
+
+    /// Forgets what earlier searches found, once a running one has ended.
+    pub fn clear(&self) {
+        self.send(Request::Clear);
     }
 
     /// Asks for a [`Report::Ready`] once all earlier requests are done.
     pub fn sync(&self) {
+        *self.unanswered_syncs.lock() += 1;
         self.send(Request::Sync);
     }
 
@@ -124,7 +138,16 @@ impl Engine {
             self.stop();
         }
         drop(self.requests);
-        let _ = self.worker.join();
+        let _ = self.worker_alive.recv();
+    }
+
+    /// Stops the worker, and waits for it no longer than `patience`. Returns how many calls of
+    /// [`Self::sync`] it has not answered, and now never will.
+    pub fn quit(self, patience: Duration) -> usize {
+        self.stop();
+        drop(self.requests);
+        let _ = self.worker_alive.recv_timeout(patience);
+        std::mem::take(&mut self.unanswered_syncs.lock())
     }
 
     fn next_signal(&mut self, pondering: bool, endless: bool) -> Arc<Signal> {
@@ -136,5 +159,22 @@ impl Engine {
 
     fn send(&self, request: Request) {
         self.requests.send(request).expect("the worker lives as long as the engine");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quitting_hands_back_the_syncs_behind_a_slow_request() {
+        let (release, held) = crossbeam_channel::bounded::<()>(0);
+        let listener = move |_: &Settings, _: Report| held.recv().unwrap_or_default();
+        let mut engine = Engine::start(Settings::default(), listener).unwrap();
+        engine.perft(Position::default(), 0);
+        engine.sync();
+        engine.sync();
+        assert_eq!(engine.quit(Duration::ZERO), 2);
+        drop(release);
     }
 }

@@ -19,6 +19,8 @@ pub struct Settings {
     pub overhead: Duration,
     pub castling: CastlingMode,
     pub show_wdl: bool,
+    /// Whether the client is analysing, and not playing a game.
+    pub analysing: bool,
     pub neural: bool,
     pub network: Arc<Network>,
     pub params: Arc<Params>,
@@ -45,6 +47,7 @@ impl Default for Settings {
             overhead: Duration::from_millis(10),
             castling: CastlingMode::Standard,
             show_wdl: false,
+            analysing: false,
             neural: true,
             network: Network::embedded(),
             params: Arc::default(),
@@ -71,18 +74,19 @@ impl Settings {
         settings
     }
 
-    /// Who plays, unless it is the full-strength search. `game_seed` stands in for a seed of 0.
-    pub(super) fn human(&self, game_seed: u64) -> Option<Persona> {
+    /// What a move's chance is drawn from. A seed of 0 stands for a fresh one each time.
+    pub(super) fn seed(&self) -> u64 {
+        if self.persona.seed == 0 { rand::random() } else { self.persona.seed }
+    }
+
+    /// Who plays, unless it is the full-strength search.
+    pub(super) fn human(&self) -> Option<Persona> {
         let rating = if self.limit_strength {
             self.persona.rating
         } else {
             Rating::from_level(self.skill_level)?
         };
-        Some(Persona {
-            rating,
-            seed: if self.persona.seed == 0 { game_seed } else { self.persona.seed },
-            ..self.persona
-        })
+        Some(Persona { rating, seed: self.seed(), ..self.persona })
     }
 
     pub fn evaluation(&self) -> Evaluation {

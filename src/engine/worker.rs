@@ -5,6 +5,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
 
 use super::{Go, Listener, Report, Request, Settings};
 use crate::chess::{Game, Move, Position, divide};
@@ -19,8 +21,7 @@ pub struct Worker {
     search: Search,
     settings: Settings,
     listener: Listener,
-    /// Makes the human opponent play each game differently.
-    game_seed: u64,
+    unanswered_syncs: Arc<Mutex<usize>>,
 }
 
 impl Worker {
@@ -29,17 +30,19 @@ impl Worker {
             Search::new(settings.evaluation(), Arc::clone(&settings.params), settings.hash_mib)?;
         search.set_threads(settings.threads)?;
         search.set_probing(settings.probing());
-        Ok(Self { search, settings, listener, game_seed: rand::random() })
+        Ok(Self { search, settings, listener, unanswered_syncs: Arc::default() })
+    }
+
+    /// Whoever takes one from this count owes a [`Report::Ready`].
+    pub fn unanswered_syncs(&self) -> Arc<Mutex<usize>> {
+        Arc::clone(&self.unanswered_syncs)
     }
 
     pub fn serve(&mut self, request: Request) {
         match request {
             Request::Configure(settings) => self.configure(*settings),
-            Request::NewGame => {
-                self.search.clear();
-                self.game_seed = rand::random();
-            }
-            Request::Sync => self.report(Report::Ready),
+            Request::Clear => self.search.clear(),
+            Request::Sync => self.sync(),
             Request::Go(go, signal) => self.go(*go, &signal),
             Request::Perft(position, depth, signal) => self.perft(&position, depth, &signal),
         }
@@ -47,6 +50,14 @@ impl Worker {
 
     fn report(&self, report: Report) {
         (self.listener)(&self.settings, report);
+    }
+
+    fn sync(&self) {
+        let mut unanswered = self.unanswered_syncs.lock();
+        if *unanswered > 0 {
+            *unanswered -= 1;
+            self.report(Report::Ready);
+        }
     }
 
     fn configure(&mut self, new: Settings) {
@@ -97,11 +108,12 @@ impl Worker {
             extra_lines: self.settings.lines - 1,
             ..go.limits.clone()
         };
-        let analysing = go.infinite
+        let analysing = self.settings.analysing
+            || go.infinite
             || limits.only_moves.is_some()
             || limits.extra_lines > 0
             || limits.mate.is_some();
-        match (!analysing).then(|| self.book_move(game.position())).flatten() {
+        match (!analysing).then(|| self.book_move(game)).flatten() {
             Some(mv) => Limits {
                 only_moves: Some(vec![mv]),
                 depth: Some(limits.depth.unwrap_or(BOOK_DEPTH).min(BOOK_DEPTH)),
@@ -111,29 +123,36 @@ impl Worker {
         }
     }
 
-    fn book_move(&self, position: &Position) -> Option<Move> {
-        let Settings { use_book, book, book_depth, book_choice, .. } = &self.settings;
+    /// Whether a draw is welcome is for the search to judge, so a move that allows one is no book
+    /// move.
+    fn book_move(&self, game: &Game) -> Option<Move> {
+        let (Settings { use_book, book, book_depth, book_choice, .. }, position) =
+            (&self.settings, game.position());
         let book = book.as_ref().filter(|_| *use_book && position.move_number() <= *book_depth)?;
-        let chosen = book.choose(position, *book_choice, &mut rand::rng());
-        chosen
-            .inspect_err(|error| {
-                self.report(Report::Notice(&format!("cannot read the book: {error}")))
-            })
-            .ok()?
+        // The human opponent draws from the same seed, on other streams.
+        let mut rng = ChaCha8Rng::seed_from_u64(self.settings.seed() ^ position.key().0);
+        rng.set_stream(u64::MAX);
+        let chosen = book.choose(position, *book_choice, &mut rng).inspect_err(|error| {
+            self.report(Report::Notice(&format!("cannot read the book: {error}")))
+        });
+        chosen.ok()?.filter(|&mv| !game.allows_draw(mv))
     }
 
     /// The best line. A bug in the search must not forfeit the game, so after a panic it is the
     /// last line reported, or any legal move.
     fn think(&mut self, game: &Game, limits: &Limits, signal: &Signal) -> Vec<Move> {
-        let (root, Self { search, settings, listener, game_seed }) = (game.position(), &mut *self);
+        let (root, Self { search, settings, listener, .. }) = (game.position(), &mut *self);
         let best = Mutex::new(Vec::from_iter(limits.root_moves(root).first().copied()));
         let observer = |event: Event| {
             if let Event::Analysis(analysis) = event {
                 best.lock().clone_from(&analysis.lines[0].moves);
             }
+            for notice in settings.tablebases.iter().flat_map(|tables| tables.take_notices()) {
+                listener(settings, Report::Notice(&notice));
+            }
             listener(settings, Report::Search { root, event });
         };
-        let answer = || match settings.human(*game_seed) {
+        let answer = || match settings.human() {
             None => drop(search.run(game, limits, signal, &observer)),
             Some(persona) => {
                 let mut human = Human::new(
@@ -179,7 +198,12 @@ impl Worker {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Once;
+    use std::thread;
+
     use super::*;
+    use crate::chess::testing::game;
+    use crate::tablebase::testing::fake;
 
     #[test]
     fn a_panic_in_the_search_still_gives_a_legal_move() {
@@ -195,5 +219,33 @@ mod tests {
             let line = worker.think(&game, &Limits::default(), &Signal::new(false));
             assert!(game.position().is_legal(line[0]));
         }
+    }
+
+    #[test]
+    fn a_helper_threads_panic_gives_a_notice_and_a_legal_move() {
+        // The first thread waits at its first probe until a helper has panicked at its own.
+        let (first, (planted, panicked)) = (thread::current().id(), crossbeam_channel::bounded(1));
+        let (once, notices) = (Once::new(), Arc::new(Mutex::new(String::new())));
+        let probing = fake(3, move |_| {
+            if thread::current().id() != first {
+                let _ = planted.try_send(());
+                panic!("a fault planted by the test");
+            }
+            once.call_once(|| panicked.recv().unwrap());
+            0
+        });
+        let heard = Arc::clone(&notices);
+        let listener: Listener = Box::new(move |_, report| {
+            if let Report::Notice(text) = report {
+                heard.lock().push_str(text);
+            }
+        });
+        let settings =
+            Settings { threads: 2, tablebases: Some(probing.tables), ..Settings::default() };
+        let (mut worker, game) =
+            (Worker::new(settings, listener).unwrap(), game("8/8/8/4k3/8/8/p7/KR6 w - -", ""));
+        let line = worker.think(&game, &Limits::depth(Depth(4)), &Signal::new(false));
+        assert!(game.position().is_legal(line[0]));
+        assert!(notices.lock().contains("internal error"));
     }
 }

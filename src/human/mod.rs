@@ -85,11 +85,8 @@ impl Human {
         weighed.retain(|option| option.line[0] != chosen.line[0]);
         weighed.sort_by_key(|option| Reverse(option.score));
         let ceiling = chosen.score;
-        let as_line = |option: Weighed| Line {
-            score: option.score.min(ceiling),
-            bound: Bound::Exact,
-            moves: option.line,
-        };
+        let as_line =
+            |option: Weighed| Line::new(option.score.min(ceiling), Bound::Exact, option.line);
         let lines = std::iter::once(chosen)
             .chain(weighed)
             .take(limits.extra_lines + 1)

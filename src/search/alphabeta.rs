@@ -89,12 +89,14 @@ impl Searcher<'_> {
 
     /// The tables know the result exactly, but only with the fifty-move count at zero.
     #[inline(always)]
-    fn probe_tablebases<N: NodeKind>(&self, position: &Position, depth: Depth) -> Step {
-        let Some(probing) =
-            self.shared.probing.filter(|_| !N::ROOT && position.halfmove_clock() == 0)
-        else {
+    fn probe_tablebases<N: NodeKind>(&mut self, position: &Position, depth: Depth) -> Step {
+        let Some(probing) = self.shared.probing.filter(|probing| {
+            !N::ROOT && position.halfmove_clock() == 0 && probing.applies(position, depth)
+        }) else {
             return Continue(());
         };
+        // A probe may wait for a disk, so the next node looks at the clock.
+        self.next_poll = self.nodes;
         let Some(score) = probing.score(position, depth, self.ply) else { return Continue(()) };
         self.shared.totals.tablebase_hits.fetch_add(1, Relaxed);
         let entry = Entry {
@@ -248,7 +250,7 @@ impl Searcher<'_> {
         if best.record(mv, score) && N::PV {
             self.worker.variations.adopt(self.ply, mv);
             if N::ROOT {
-                self.root.lead_with(score, self.worker.variations.at_root());
+                self.take_the_lead(best);
             }
         }
     }

@@ -86,13 +86,16 @@ mod tests {
         }
     }
 
+    /// Each move loses the whole overhead on its way, as it may over a network.
     #[test]
-    fn a_sudden_death_clock_outlasts_a_long_game() {
-        let mut clock = Clock { remaining: Duration::from_secs(2), ..Clock::default() };
-        for _ in 0..300 {
+    fn a_sudden_death_clock_outlasts_a_long_game_and_is_used() {
+        let minute = Duration::from_secs(60);
+        let mut clock = Clock { remaining: minute, ..Clock::default() };
+        for number in 1..=150 {
             let (usual, _) = divide(clock, OVERHEAD, &Params::default().clock);
-            clock.remaining -= 2 * usual;
+            assert!(usual + OVERHEAD < clock.remaining, "the flag falls on move {number}");
+            clock.remaining -= usual + OVERHEAD;
+            assert!(number < 40 || clock.remaining < minute / 2);
         }
-        assert!(clock.remaining > OVERHEAD);
     }
 }

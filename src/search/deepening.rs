@@ -2,59 +2,30 @@
 //! Each iteration leaves the moves and the window that make the next one cheap.
 
 use std::cmp::Reverse;
-use std::time::Duration;
 
 use super::clock::Signs;
-use super::node::{Bound, Candidate, Root, Task, Window};
+use super::mate_hunt::MateHunt;
+use super::node::{Bound, Root, Task, Window};
 use super::picker::MovePicker;
 use super::searcher::Searcher;
+use super::worker::Worker;
 use super::{Analysis, Event, Line};
-use crate::chess::Move;
 use crate::score::{Depth, Ply, Score};
 
-/// Root moves are announced only in a search that a person has time to watch.
-const ANNOUNCE_AFTER: Duration = Duration::from_secs(2);
-
-/// What the root node knows that other nodes do not.
-#[derive(Default)]
-pub struct RootState {
-    pub depth: Depth,
-    /// The moves to choose from: the best by the tablebases of those that have no line yet.
-    pub candidates: Vec<Move>,
-    lines_found: i32,
-    /// The move to try first.
-    pub favourite: Option<Move>,
-    /// Whether the soft limit passed on the opponent's time.
-    pub pondered_enough: bool,
-    /// The line that last raised alpha.
-    leader: Option<Line>,
-    efforts: Vec<(Move, u64)>,
-    stable_iterations: i32,
-    /// A moving average of the iterations' scores.
-    usual_score: Option<Score>,
-}
-
-impl RootState {
-    pub fn lead_with(&mut self, score: Score, moves: &[Move]) {
-        self.favourite = moves.first().copied();
-        self.leader = Some(Line { score, bound: Bound::Lower, moves: moves.to_vec() });
-    }
-
-    pub fn add_effort(&mut self, mv: Move, nodes: u64) {
-        if let Some((_, effort)) = self.efforts.iter_mut().find(|(other, _)| *other == mv) {
-            *effort += nodes;
-        }
-    }
-}
-
-impl Searcher<'_> {
-    /// The result, and whether the observer has seen it as it is.
-    pub fn deepen(&mut self) -> (Analysis, bool) {
+impl<'a> Searcher<'a> {
+    /// The result, and whether the observer has seen it as it is. With tablebases there is a
+    /// second worker, the `hunter`.
+    pub fn deepen(&mut self, hunter: Option<&'a mut Worker>) -> (Analysis, bool) {
+        let mut hunt = hunter.map(|worker| MateHunt::beside(self, worker));
         self.root.efforts = self.shared.moves.iter().map(|&mv| (mv, 0)).collect();
         let mut analysis = self.first_guess();
         let last = self.shared.limits.depth.unwrap_or(Depth::MAX).clamp(Depth::ONE, Depth::MAX);
         for depth in (1..=last.0).map(Depth) {
-            let Some(lines) = self.iterate(depth, &analysis.lines) else {
+            let lines = match &mut hunt {
+                Some(hunt) => hunt.iterate(self, depth, &analysis.lines),
+                None => self.iterate(depth, &analysis.lines),
+            };
+            let Some(lines) = lines else {
                 self.salvage(&mut analysis);
                 self.share_nodes();
                 return (analysis, false);
@@ -76,7 +47,7 @@ impl Searcher<'_> {
     }
 
     /// The answer if not even the first iteration finishes: the moves in their likely order.
-    fn first_guess(&mut self) -> Analysis {
+    pub fn first_guess(&mut self) -> Analysis {
         let position = self.shared.game.position();
         let entry = self.shared.table.probe(position.key(), Ply::ROOT);
         let score = self.appraise(position, entry).estimate;
@@ -84,8 +55,7 @@ impl Searcher<'_> {
         let mut moves: Vec<_> = std::iter::from_fn(|| picker.next(self, position)).collect();
         moves.retain(|mv| self.shared.moves.contains(mv));
         moves.sort_by_key(|&mv| Reverse(self.shared.verdicts.rank(mv)));
-        let lines =
-            moves.into_iter().map(|mv| Line { score, bound: Bound::Exact, moves: vec![mv] });
+        let lines = moves.into_iter().map(|mv| Line::new(score, Bound::Exact, vec![mv]));
         Analysis {
             lines: lines.take(self.shared.limits.extra_lines + 1).collect(),
             ..Analysis::default()
@@ -93,22 +63,18 @@ impl Searcher<'_> {
     }
 
     /// Finds as many lines as the last iteration had, each without the moves of those before it.
-    fn iterate(&mut self, depth: Depth, previous: &[Line]) -> Option<Vec<Line>> {
+    pub fn iterate(&mut self, depth: Depth, previous: &[Line]) -> Option<Vec<Line>> {
         (self.root.depth, self.deepest_ply) = (depth, Ply::ROOT);
-        let (mut lines, mut left, verdicts) =
-            (Vec::new(), self.shared.moves.to_vec(), self.shared.verdicts);
+        previous.clone_into(&mut self.root.previous);
+        let mut left = self.shared.moves.to_vec();
         for expected in previous {
-            self.root.lines_found = lines.len() as i32;
-            self.root.candidates = verdicts.best_of(&left);
-            self.root.favourite = previous
-                .iter()
-                .map(|line| line.moves[0])
-                .find(|mv| self.root.candidates.contains(mv));
+            self.root.choose_among(self.shared.verdicts.best_of(&left));
             let line = self.aspire(expected.score)?;
             left.retain(|&mv| mv != line.moves[0]);
-            lines.push(line);
+            self.root.found.push(line);
         }
-        lines.sort_by_key(|line| Reverse((verdicts.rank(line.moves[0]), line.score)));
+        let mut lines = std::mem::take(&mut self.root.found);
+        self.shared.sort(&mut lines);
         Some(lines)
     }
 
@@ -124,7 +90,6 @@ impl Searcher<'_> {
             };
         }
         let mut depth = self.root.depth;
-        self.root.leader = None;
         loop {
             let score = self.search::<Root>(
                 self.shared.game.position(),
@@ -135,11 +100,12 @@ impl Searcher<'_> {
             }
             margin += margin / 2;
             if score <= window.alpha {
+                self.fail_low(score);
                 window = Window {
                     alpha: widest.alpha.max(score - margin),
                     beta: window.beta.halfway_to(window.alpha).max(window.alpha + 1),
                 };
-                (depth, self.root.leader) = (self.root.depth, None);
+                depth = self.root.depth;
             } else if score >= window.beta {
                 window.beta = widest.beta.min(score + margin);
                 // A move that surprises for the better needs less proof, unless it is a mate.
@@ -153,7 +119,7 @@ impl Searcher<'_> {
     }
 
     /// When a limit breaks an iteration off, a move that has already beaten the old best is played.
-    /// A `stop` gets the last whole iteration, which is what the person who sent it has seen.
+    /// A `stop` gets the last whole iteration.
     fn salvage(&mut self, analysis: &mut Analysis) {
         if let (Some(leader), [old]) = (self.root.leader.take(), &mut analysis.lines[..])
             && leader.moves[0] != old.moves[0]
@@ -195,18 +161,5 @@ impl Searcher<'_> {
         let mate_confirmed =
             best.score.mate_in().is_some_and(|moves| analysis.depth.0 >= 4 * moves.abs() + 8);
         analysis.elapsed >= soft || forced || mate_confirmed
-    }
-
-    pub fn announce_root_move(&self, candidate: &Candidate) {
-        if let Some(observer) = self.observer
-            && self.nodes > 100_000
-            && self.shared.signal.elapsed() >= ANNOUNCE_AFTER
-        {
-            observer(Event::RootMove {
-                depth: self.root.depth,
-                mv: candidate.mv,
-                number: self.root.lines_found + candidate.number,
-            });
-        }
     }
 }

@@ -10,6 +10,7 @@ mod deepening;
 mod history;
 mod learning;
 mod limits;
+mod mate_hunt;
 mod mating;
 mod memory;
 mod node;
@@ -18,6 +19,7 @@ mod pruning;
 mod queue;
 mod quiescence;
 mod report;
+mod root;
 mod searcher;
 mod selectivity;
 mod shared;
@@ -52,6 +54,8 @@ use worker::Worker;
 pub struct Search {
     table: Table,
     workers: Vec<Worker>,
+    /// With tablebases, each thread has a second worker: see `mate_hunt.rs`.
+    hunters: Vec<Worker>,
     evaluation: Evaluation,
     params: Arc<Params>,
     probing: Option<Probing>,
@@ -62,6 +66,7 @@ impl Search {
         let mut search = Self {
             table: Table::new(table_mib)?,
             workers: Vec::new(),
+            hunters: Vec::new(),
             evaluation,
             params,
             probing: None,
@@ -108,6 +113,7 @@ impl Search {
     pub fn clear(&mut self) {
         self.table.clear();
         self.workers.iter_mut().for_each(Worker::clear);
+        self.hunters.clear();
     }
 
     /// Searches to the limits, with nobody to stop it or to watch.
@@ -128,6 +134,7 @@ impl Search {
         if moves.is_empty() {
             return Analysis::default();
         }
+        self.hire_hunters();
         let verdicts = self
             .probing
             .as_ref()
@@ -139,7 +146,7 @@ impl Search {
             game,
             moves: &moves,
             verdicts: &verdicts,
-            // Where distances guide the root, results further down would hide the way to mate.
+            // Where distances guide the root, results further down add nothing.
             probing: self.probing.as_ref().filter(|_| !verdicts.by_distance()),
             limits,
             signal,
@@ -148,16 +155,20 @@ impl Search {
             totals,
         };
         let (first, helpers) = self.workers.split_first_mut().expect("there is always one worker");
+        let mut hunters = self.hunters.iter_mut();
+        let first_hunter = hunters.next();
 
         let (analysis, reported) = thread::scope(|scope| {
             // A helper that cannot be started costs only speed.
             let start = |worker| {
-                let help = move || Searcher::new(shared, worker, None).deepen().0;
+                let hunter = hunters.next();
+                let help = move || Searcher::new(shared, worker, None).deepen(hunter).0;
                 parallel::thread().spawn_scoped(scope, help).ok()
             };
             let helpers: Vec<_> = helpers.iter_mut().filter_map(start).collect();
             let dismissal = Dismissal(totals);
-            let (mut best, reported) = Searcher::new(shared, first, Some(observer)).deepen();
+            let (mut best, reported) =
+                Searcher::new(shared, first, Some(observer)).deepen(first_hunter);
             drop(dismissal);
             let reported = reported && helpers.is_empty();
             for helper in helpers {
@@ -173,6 +184,14 @@ impl Search {
             observer(Event::Analysis(&analysis));
         }
         analysis
+    }
+
+    /// A thread for whose hunter there is no memory searches without one.
+    fn hire_hunters(&mut self) {
+        let count = if self.probing.is_some() { self.workers.len() } else { 0 };
+        let hire = |_| Worker::new(&self.evaluation, &self.params).ok();
+        self.hunters.truncate(count);
+        self.hunters.extend((self.hunters.len()..count).map_while(hire));
     }
 }
 

@@ -13,6 +13,19 @@ pub struct Line {
     pub bound: Bound,
     /// Never empty.
     pub moves: Vec<Move>,
+    /// Whether the tablebases prove a draw, which a level score alone does not.
+    pub is_tablebase_draw: bool,
+}
+
+impl Line {
+    pub fn new(score: Score, bound: Bound, moves: Vec<Move>) -> Self {
+        Self { score, bound, moves, is_tablebase_draw: false }
+    }
+
+    /// Whether either side is mated.
+    pub fn is_mate(&self) -> bool {
+        self.score.mate_in().is_some()
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -30,6 +43,12 @@ pub struct Analysis {
 #[derive(Clone, Copy)]
 pub enum Event<'a> {
     Analysis(&'a Analysis),
+    /// An iteration of a long search has failed high or low, or has found a new best move.
+    Interim {
+        analysis: &'a Analysis,
+        /// The first moves of the lines that are still those of the iteration before.
+        stale: &'a [Move],
+    },
     /// A long search has come to this root move, counted from 1.
     RootMove {
         depth: Depth,

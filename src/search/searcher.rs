@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::Event;
 use super::clock::Budget;
-use super::deepening::RootState;
 use super::history::{Context, Situation};
 use super::node::{Appraisal, NodeKind, Step, Window, settle};
+use super::root::RootState;
 use super::shared::Shared;
 use super::stack::Stack;
 use super::table::Entry;
@@ -37,10 +37,10 @@ pub struct Searcher<'a> {
     pub nodes: u64,
     /// Once set, scores mean nothing and must not be stored.
     pub aborted: bool,
+    pub next_poll: u64,
     keys: KeyHistory,
     stop: &'a AtomicBool,
     nodes_shared: u64,
-    next_poll: u64,
 }
 
 impl<'a> Searcher<'a> {

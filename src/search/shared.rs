@@ -1,11 +1,13 @@
 //! What the threads of one search have in common.
 
+use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::table::TableView;
-use super::{Analysis, Limits, Signal};
+use super::{Analysis, Bound, Limits, Line, Signal};
 use crate::chess::{Game, Move};
 use crate::params::Params;
+use crate::score::Score;
 use crate::tablebase::{Probing, RootVerdicts};
 
 /// What the threads of a search write to, besides the table.
@@ -34,13 +36,29 @@ pub struct Shared<'a> {
 impl Shared<'_> {
     /// Adds what all threads have counted, and puts the tablebases' word before any estimate.
     pub fn present(&self, mut analysis: Analysis) -> Analysis {
-        for line in analysis.lines.iter_mut().filter(|line| line.score.mate_in().is_none()) {
-            line.score = self.verdicts.score(line.moves[0]).unwrap_or(line.score);
+        for line in &mut analysis.lines {
+            if let Some(score) = self.verdict_on(line) {
+                (line.score, line.bound) = (score, Bound::Exact);
+                line.is_tablebase_draw = !score.is_decisive();
+            }
         }
         analysis.tablebase_hits = self.totals.tablebase_hits.load(Relaxed);
         analysis.nodes = self.totals.nodes.load(Relaxed);
         analysis.elapsed = self.signal.elapsed();
         analysis.table_per_mille = self.table.per_mille_used();
         analysis
+    }
+
+    /// Best first: by the tablebases' result, then by mates, by their distances, and by the score.
+    pub fn sort(&self, lines: &mut [Line]) {
+        lines.sort_by_key(|line| {
+            let (mv, shown) = (line.moves[0], self.verdict_on(line).unwrap_or(line.score));
+            Reverse((self.verdicts.score(mv), shown, self.verdicts.rank(mv), line.score))
+        });
+    }
+
+    /// The tablebases' score for a line, unless the search has found the mate.
+    fn verdict_on(&self, line: &Line) -> Option<Score> {
+        self.verdicts.score(line.moves[0]).filter(|_| !line.is_mate())
     }
 }

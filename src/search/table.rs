@@ -116,6 +116,11 @@ pub struct TableView<'a> {
 }
 
 impl TableView<'_> {
+    /// A view that does not find this one's entries, because its keys choose other clusters.
+    pub fn apart(self) -> Self {
+        Self { clusters: &self.clusters[..self.clusters.len() / 2], ..self }
+    }
+
     #[inline(always)]
     pub fn prefetch(&self, key: Key) {
         self.cluster(key).prefetch();

@@ -1,7 +1,5 @@
 //! Finds the table files. Each is added on its own, so that a bad one loses only itself.
 
-#![allow(unsafe_code)]
-
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
@@ -10,46 +8,45 @@ use anyhow::{Result, ensure};
 use shakmaty::Chess;
 use shakmaty_syzygy::{Syzygy, Tablebase};
 
-pub struct Tablebases(pub(super) Tablebase<Chess>);
+use super::Tablebases;
 
 impl Tablebases {
     /// Opens the tables in a list of folders, separated as in `PATH`. `notice` hears of each
     /// folder and file that cannot be used, and of how many were found.
     pub fn open(folders: &str, notice: &dyn Fn(String)) -> Self {
-        // SAFETY: mapping a file is sound while nobody changes it, and tables are never rewritten.
-        let mut tables = Self(unsafe { Tablebase::with_mmap_filesystem() });
-        let mut found = 0;
+        // The files are read and not mapped: a mapped file that fails ends the process.
+        let (mut tables, mut found) = (Tablebase::new(), 0);
         for folder in std::env::split_paths(folders).filter(|folder| !folder.as_os_str().is_empty())
         {
             let entries = fs::read_dir(&folder).inspect_err(|error| {
                 notice(format!("cannot read the tablebase folder {}: {error}", folder.display()))
             });
             for path in entries.into_iter().flatten().flatten().map(|entry| entry.path()) {
-                match tables.add(&path) {
+                match add(&mut tables, &path) {
                     Ok(added) => found += usize::from(added),
                     Err(error) => notice(format!("skipped the table {}: {error}", path.display())),
                 }
             }
         }
-        notice(format!("found {found} tablebase files, of up to {} pieces", tables.0.max_pieces()));
-        tables
+        notice(format!("found {found} tablebase files, of up to {} pieces", tables.max_pieces()));
+        Self::new(tables)
     }
+}
 
-    /// Returns whether the file is a table at all.
-    fn add(&mut self, path: &Path) -> Result<bool> {
-        let Some(kind) = [Chess::TBW, Chess::TBZ]
-            .into_iter()
-            .find(|kind| path.extension() == Some(kind.ext.as_ref()))
-        else {
-            return Ok(false);
-        };
-        ensure!(path.is_file(), "it is not a file");
-        let mut magic = Vec::new();
-        File::open(path)?.take(4).read_to_end(&mut magic)?;
-        ensure!(magic == kind.magic, "it does not begin as a Syzygy table does");
-        self.0.add_file(path)?;
-        Ok(true)
-    }
+/// Returns whether the file is a table at all.
+fn add(tables: &mut Tablebase<Chess>, path: &Path) -> Result<bool> {
+    let Some(kind) = [Chess::TBW, Chess::TBZ]
+        .into_iter()
+        .find(|kind| path.extension() == Some(kind.ext.as_ref()))
+    else {
+        return Ok(false);
+    };
+    ensure!(path.is_file(), "it is not a file");
+    let mut magic = Vec::new();
+    File::open(path)?.take(4).read_to_end(&mut magic)?;
+    ensure!(magic == kind.magic, "it does not begin as a Syzygy table does");
+    tables.add_file(path)?;
+    Ok(true)
 }
 
 #[cfg(test)]

@@ -2,12 +2,15 @@
 
 mod files;
 mod root;
+mod source;
+#[cfg(test)]
+pub mod testing;
 
 use std::sync::Arc;
 
-pub use files::Tablebases;
 pub use root::RootVerdicts;
 use shakmaty_syzygy::Wdl;
+pub use source::Tablebases;
 
 use crate::chess::Position;
 use crate::score::{Depth, Ply, Score};
@@ -37,14 +40,18 @@ impl Default for ProbeRules {
 impl Probing {
     /// The score of a position just after a capture or a pawn move, if the tables hold it.
     pub fn score(&self, position: &Position, depth: Depth, ply: Ply) -> Option<Score> {
-        let worth_it =
-            position.occupied().count() < self.max_pieces() || depth >= self.rules.min_depth;
-        (worth_it && self.covers(position)).then_some(())?;
-        Some(self.value(self.tables.0.probe_wdl_after_zeroing(&position.to_shakmaty()).ok()?, ply))
+        self.applies(position, depth).then_some(())?;
+        Some(self.value(self.tables.wdl(position)?, ply))
+    }
+
+    /// Whether the rules let this position be looked up, with this much depth left.
+    pub fn applies(&self, position: &Position, depth: Depth) -> bool {
+        self.covers(position)
+            && (position.occupied().count() < self.max_pieces() || depth >= self.rules.min_depth)
     }
 
     fn max_pieces(&self) -> usize {
-        self.rules.max_pieces.min(self.tables.0.max_pieces())
+        self.rules.max_pieces.min(self.tables.max_pieces())
     }
 
     fn covers(&self, position: &Position) -> bool {

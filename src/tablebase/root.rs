@@ -1,4 +1,5 @@
-//! Ranks the root moves by the tables. The search then chooses only among the best.
+//! Ranks the root moves by the tables. The search then chooses among the best, unless it
+//! finds a mate.
 //!
 //! A result alone does not win a game: the winner must also reach the next capture or pawn move
 //! before the fifty-move rule does, and must not repeat. The distance tables see to that.
@@ -10,7 +11,7 @@ use crate::chess::{Game, Move};
 use crate::score::{Ply, Score};
 
 /// Until the halfmove clock reaches this, the search may choose among all safe wins, which looks
-/// natural and finds quick mates. After it, only the shortest will do.
+/// natural. After it, only the shortest will do.
 const FREE_PLIES: u16 = 16;
 /// A win is safe if it resets the clock by this ply.
 const SAFE_PLIES: i32 = 90;
@@ -37,8 +38,7 @@ impl Probing {
     }
 
     fn rank(&self, game: &Game, mv: Move, by_distance: bool) -> Option<Rank> {
-        let mut after = game.clone();
-        after.play(mv);
+        let after = game.after(mv);
         if let Some(ending) = after.ending() {
             let won = ending.outcome().half_points(game.position().turn()) == 2;
             return Some(if won {
@@ -47,16 +47,12 @@ impl Probing {
                 Rank(Score::DRAW, 0)
             });
         }
-        let (tables, reply, clock) =
-            (&self.tables.0, after.position().to_shakmaty(), after.position().halfmove_clock());
+        let (reply, clock) = (after.position(), after.position().halfmove_clock());
         if !by_distance {
-            return Some(Rank(
-                self.value(-tables.probe_wdl_after_zeroing(&reply).ok()?, Ply::ROOT),
-                0,
-            ));
+            return Some(Rank(self.value(-self.tables.wdl(reply)?, Ply::ROOT), 0));
         }
 
-        let distance = tables.probe_dtz(&reply).ok()?;
+        let distance = self.tables.dtz(reply)?;
         let result = -AmbiguousWdl::from_dtz_and_halfmoves(distance, clock.into()).after_zeroing();
         let plies = if clock == 0 { 0 } else { distance.ignore_rounding().0.abs() };
         let unhurried =
@@ -72,6 +68,8 @@ impl Probing {
 }
 
 impl RootVerdicts {
+    pub const NONE: &Self = &Self { ranks: Vec::new(), by_distance: false };
+
     pub fn len(&self) -> usize {
         self.ranks.len()
     }
@@ -91,7 +89,16 @@ impl RootVerdicts {
 
     /// The moves that share the best rank: all of them, if there are no ranks.
     pub fn best_of(&self, moves: &[Move]) -> Vec<Move> {
-        let best = moves.iter().filter_map(|&mv| self.rank(mv)).max();
-        moves.iter().copied().filter(|&mv| self.rank(mv) == best).collect()
+        all_with_most(moves, |mv| self.rank(mv))
     }
+
+    /// The moves that keep the best result, however long they take over it.
+    pub fn sound_of(&self, moves: &[Move]) -> Vec<Move> {
+        all_with_most(moves, |mv| self.score(mv))
+    }
+}
+
+fn all_with_most<T: Ord>(moves: &[Move], worth: impl Fn(Move) -> T) -> Vec<Move> {
+    let most = moves.iter().map(|&mv| worth(mv)).max();
+    moves.iter().copied().filter(|&mv| Some(worth(mv)) == most).collect()
 }

@@ -9,6 +9,7 @@ pub mod position;
 
 use std::io;
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::time::Duration;
 
 use anyhow::Result;
 pub use output::notice;
@@ -16,7 +17,10 @@ pub use output::notice;
 use crate::chess::Game;
 use crate::engine::{Engine, Report, Settings};
 use guard::Command;
-use options::Options;
+use options::{Effect, Options};
+
+/// How long `quit` waits for earlier commands. Clients kill an engine that takes a second.
+const QUIT_PATIENCE: Duration = Duration::from_millis(400);
 
 /// Speaks UCI on standard input and output until `quit` or the end of input.
 pub fn run() -> Result<()> {
@@ -24,6 +28,7 @@ pub fn run() -> Result<()> {
     let mut session = Session::start()?;
     for line in input::lines(io::stdin().lock()) {
         if session.obey(line.and_then(|line| guard::parse(&line))).is_break() {
+            session.quit();
             return Ok(());
         }
     }
@@ -54,8 +59,9 @@ impl Session {
             }
             Ok(Command::IsReady) => self.engine.sync(),
             Ok(Command::SetOption { name, value }) => match self.options.set(&name, &value) {
-                Ok(true) => self.engine.configure(self.options.settings().clone()),
-                Ok(false) => {}
+                Ok(Effect::Configure) => self.engine.configure(self.options.settings().clone()),
+                Ok(Effect::ClearHash) => self.engine.clear(),
+                Ok(Effect::Nothing) => {}
                 Err(error) => notice(format!("{error:#}")),
             },
             Ok(Command::Debug(on)) => {
@@ -86,6 +92,13 @@ impl Session {
             }
         }
         Continue(())
+    }
+
+    /// Every `isready` is answered, even one that waits behind a slow command.
+    fn quit(self) {
+        for _ in 0..self.engine.quit(QUIT_PATIENCE) {
+            output::report(self.options.settings(), Report::Ready);
+        }
     }
 }
 

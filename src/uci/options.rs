@@ -27,6 +27,15 @@ enum Kind {
     Path(fn(&mut Settings, Option<&str>) -> Result<()>),
     /// In a build for tuning, a parameter.
     Param(&'static Spec),
+    Button(Effect),
+}
+
+/// What the engine must do after an option was set.
+#[derive(Clone, Copy)]
+pub enum Effect {
+    Nothing,
+    Configure,
+    ClearHash,
 }
 
 struct Declared {
@@ -47,6 +56,7 @@ fn table(defaults: &Settings) -> Vec<Declared> {
     let (rules, persona) = (&defaults.probe_rules, &defaults.persona);
     let mut table = vec![
         option("Hash", &defaults.hash_mib, Spin(1..=1 << 20, |s, mib| s.hash_mib = mib as usize)),
+        option("Clear Hash", &"", Kind::Button(Effect::ClearHash)),
         option("Threads", &defaults.threads, Spin(1..=1024, |s, count| s.threads = count as usize)),
         option("MultiPV", &defaults.lines, Spin(1..=256, |s, count| s.lines = count as usize)),
         option(
@@ -62,6 +72,7 @@ fn table(defaults: &Settings) -> Vec<Declared> {
             Check(|s, on| s.castling = CastlingMode::from_chess960(on)),
         ),
         option("UCI_ShowWDL", &defaults.show_wdl, Check(|s, on| s.show_wdl = on)),
+        option("UCI_AnalyseMode", &defaults.analysing, Check(|s, on| s.analysing = on)),
         option("UCI_LimitStrength", &defaults.limit_strength, Check(|s, on| s.limit_strength = on)),
         option(
             "UCI_Elo",
@@ -180,29 +191,30 @@ impl Options {
                 format!("{name} type combo default {default} var {}", choices.join(" var "))
             }
             Kind::Path(_) => format!("{name} type string default {default}"),
+            Kind::Button(_) => format!("{name} type button"),
         })
     }
 
-    /// Returns whether the settings may have changed. After an error they have not.
-    pub fn set(&mut self, name: &str, text: &str) -> Result<bool> {
+    /// After an error the settings are as they were.
+    pub fn set(&mut self, name: &str, text: &str) -> Result<Effect> {
         let option = self.table.iter_mut().find(|option| option.name.eq_ignore_ascii_case(name));
         let option = option.with_context(|| format!("there is no option {}", quote(name)))?;
         let text = if text.is_empty() { EMPTY } else { text };
         // Clients resend their options before each game. A parameter file may have been edited.
         if text == option.value
-            && !matches!(option.kind, Kind::Param(_))
+            && !matches!(option.kind, Kind::Param(_) | Kind::Button(_))
             && option.name != "ParamsFile"
         {
-            return Ok(false);
+            return Ok(Effect::Nothing);
         }
-        apply(&option.kind, text, &mut self.settings)
+        let effect = apply(&option.kind, text, &mut self.settings)
             .with_context(|| format!("{} stays {}", option.name, option.value))?;
         text.clone_into(&mut option.value);
-        Ok(true)
+        Ok(effect)
     }
 }
 
-fn apply(kind: &Kind, text: &str, settings: &mut Settings) -> Result<()> {
+fn apply(kind: &Kind, text: &str, settings: &mut Settings) -> Result<Effect> {
     let number = |range: &RangeInclusive<i32>| {
         let number = text.parse().ok().filter(|number| range.contains(number));
         number.with_context(|| {
@@ -228,6 +240,7 @@ fn apply(kind: &Kind, text: &str, settings: &mut Settings) -> Result<()> {
             Some(text.trim_matches('"')).filter(|&path| path != EMPTY && !path.is_empty()),
         )?,
         Kind::Param(spec) => spec.set(Arc::make_mut(&mut settings.params), number(&spec.range)?),
+        Kind::Button(effect) => return Ok(*effect),
     }
-    Ok(())
+    Ok(Effect::Configure)
 }

@@ -4,7 +4,7 @@ use std::fmt::{Display, Write as _};
 use std::io::{self, Write as _};
 use std::process;
 
-use crate::chess::Position;
+use crate::chess::{Move, Position};
 use crate::engine::{Report, Settings};
 use crate::eval::wdl::WinModel;
 use crate::search::{Analysis, Bound, Event, Line};
@@ -49,7 +49,10 @@ pub fn report(settings: &Settings, report: Report) {
         Report::Ready => say("readyok"),
         Report::Notice(text) => notice(text),
         Report::Search { root, event: Event::Analysis(analysis) } => {
-            say(info_lines(analysis, root, settings).join("\n"))
+            say(info_lines(analysis, &[], root, settings).join("\n"))
+        }
+        Report::Search { root, event: Event::Interim { analysis, stale } } => {
+            say(info_lines(analysis, stale, root, settings).join("\n"))
         }
         Report::Search { event: Event::RootMove { depth, mv, number }, .. } => {
             say(format_args!(
@@ -73,24 +76,34 @@ pub fn report(settings: &Settings, report: Report) {
     }
 }
 
-fn info_lines(analysis: &Analysis, root: &Position, settings: &Settings) -> Vec<String> {
+/// The lines that begin with a `stale` move were searched a ply less deep.
+fn info_lines(
+    analysis: &Analysis,
+    stale: &[Move],
+    root: &Position,
+    settings: &Settings,
+) -> Vec<String> {
     let Analysis { nodes, elapsed, table_per_mille, tablebase_hits, .. } = analysis;
-    let (depth, deepest) = (analysis.depth.0, analysis.deepest_ply.get());
+    let deepest = analysis.deepest_ply.get();
     let (time, speed) =
         (elapsed.as_millis(), u128::from(*nodes) * 1_000_000 / elapsed.as_micros().max(1));
     let model = WinModel::at(root, &settings.params.wdl);
 
     let describe = |(rank, line): (usize, &Line)| {
+        let depth = analysis.depth.0 - i32::from(stale.contains(&line.moves[0]));
         let mut text = format!("info depth {depth} seldepth {deepest} multipv {rank} score ");
         let _ = match line.score.mate_in() {
             Some(moves) => write!(text, "mate {moves}"),
             None => write!(text, "cp {}", model.centipawns(line.score)),
         };
-        if line.bound == Bound::Lower {
-            text.push_str(" lowerbound");
-        }
+        text.push_str(match line.bound {
+            Bound::Lower => " lowerbound",
+            Bound::Upper => " upperbound",
+            Bound::Exact | Bound::Nothing => "",
+        });
         if settings.show_wdl {
-            let [wins, draws, losses] = model.per_mille(line.score);
+            let [wins, draws, losses] =
+                if line.is_tablebase_draw { [0, 1000, 0] } else { model.per_mille(line.score) };
             let _ = write!(text, " wdl {wins} {draws} {losses}");
         }
         let _ = write!(

@@ -1,5 +1,8 @@
 //! What the search as a whole must find.
 
+mod tablebases;
+mod timing;
+
 use std::sync::Arc;
 
 use super::*;
