@@ -146,7 +146,8 @@ fn a_killed_lab_cancels_its_array_and_the_same_command_keeps_its_shards() {
         slurm("sh", &["-c", "kill $0 $1", signal, &child.id().to_string()]);
         assert!(!finish(child).0);
         site.await_jobs(0);
-        site.equals_local(site.start(&run), SELFPLAY, "");
+        // A seed that was not given is the killed run's.
+        site.equals_local(site.start(&run.replace("--seed 1", "")), SELFPLAY, "");
         assert_eq!(site.submitted(), ["0-2", "0,2"]);
         assert!(!site.path("cluster.shards").exists());
     }

@@ -59,10 +59,11 @@ impl Starts {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let runner =
-        Runner::new(args.player.load()?, &args.venue, &args.out.with_added_extension("shards"));
+    let shards = args.out.with_added_extension("shards");
+    let runner = Runner::new(args.player.load()?, &args.venue, &shards);
     let mut file = Appender::open(&args.out)?;
-    let (seed, first) = (args.seed.unwrap_or_else(|| rand::random::<u64>() >> 1), file.games());
+    let seed = args.seed.or_else(|| super::games::slurm::unfinished_seed(&shards));
+    let (seed, first) = (seed.unwrap_or_else(|| rand::random::<u64>() >> 1), file.games());
     eprintln!(
         "Adding {} games to the {first} in {}, with seed {seed}",
         args.games,

@@ -131,6 +131,17 @@ impl Batch {
     }
 }
 
+/// The seed of a killed run of self-play whose shards lie in `parent`.
+pub fn unfinished_seed(parent: &Path) -> Option<u64> {
+    let entries = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten();
+    entries(parent.to_owned()).flat_map(|work| entries(work.path())).find_map(|batch| {
+        match files::read_versioned(&batch.path().join("batch.toml"), VERSION) {
+            Ok(Batch { work: Work::SelfPlay(games), .. }) => Some(games.seed),
+            _ => None,
+        }
+    })
+}
+
 /// `farsight-lab shard`: what each Slurm job runs.
 pub fn run_shard(ShardArgs { folder, shard }: &ShardArgs) -> Result<()> {
     let batch = Batch {

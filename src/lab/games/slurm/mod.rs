@@ -16,7 +16,7 @@ use std::{fs, thread};
 use anyhow::{Result, ensure};
 use array::{Array, Status};
 use batch::Batch;
-pub use batch::{ShardArgs, run_shard};
+pub use batch::{ShardArgs, run_shard, unfinished_seed};
 
 use super::Work;
 use super::player::Player;
