@@ -76,7 +76,7 @@ fn analysis_marks_a_blunder_and_loses_nothing() {
         ENGINE,
         folder.path(),
         "analyse games.pgn --out games.pgn --nodes 5000",
-        "line 5: 1. e5 is not legal",
+        "line 7: 1. e5 is not legal",
     );
     let text = fs::read_to_string(&path).unwrap();
     let flat = text.replace('\n', " ");

@@ -10,7 +10,7 @@ const FLOORS: [&[&str]; 10] = [
     &["book", "epd", "eval", "minimax", "pgn", "tablebase"],
     &["search"],
     &["human"],
-    &["engine"],
+    &["coach", "engine"],
     &["console", "lab", "uci"],
     &["cli"],
     &["fuzz"],

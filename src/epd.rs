@@ -5,38 +5,65 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use crate::chess::Position;
-use crate::files;
+use crate::files::TextReader;
 
-const MAX_BYTES: u64 = 1 << 30;
+const MAX_LINE_BYTES: usize = 4 << 20;
 
 pub fn load(path: &Path) -> Result<Vec<Position>> {
-    let read = || parse(&files::decode(&files::read(path, MAX_BYTES)?));
+    let read = || read_all(TextReader::open(path, None)?);
     read().with_context(|| format!("cannot read the positions in {}", path.display()))
 }
 
-/// Operations after the position are ignored, and so are blank lines and comments.
-fn parse(text: &str) -> Result<Vec<Position>> {
+fn read_all(input: TextReader) -> Result<Vec<Position>> {
     let mut positions = Vec::new();
-    for (number, line) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
-        let position = line.split([';', '#']).next().unwrap_or_default();
-        let words: Vec<_> = position
-            .split(|c: char| c.is_whitespace() || c.is_control() || c == '\u{feff}')
-            .filter(|word| !word.is_empty())
-            .collect();
-        let counters =
-            words.iter().skip(4).take(2).take_while(|word| word.parse::<u32>().is_ok()).count();
-        if !words.is_empty() {
-            let fen = words[..words.len().min(4 + counters)].join(" ");
-            positions.push(Position::from_fen(&fen).with_context(|| format!("line {number}"))?);
-        }
-    }
-    ensure!(!positions.is_empty(), "there are none");
+    for_each_line(input, |number, line| position(number, line).map(|it| positions.push(it)))?;
     Ok(positions)
+}
+
+/// Visits each line that should hold a position, with its number, in constant memory.
+pub fn for_each_line(
+    mut input: TextReader,
+    mut visit: impl FnMut(u64, &str) -> Result<()>,
+) -> Result<()> {
+    let (mut text, mut number, mut any, mut more) = (String::new(), 0, false, true);
+    while more {
+        more = input.read_block(&mut text)?;
+        let end = if more { text.rfind('\n').map_or(0, |at| at + 1) } else { text.len() };
+        for line in text[..end].lines().map(|line| line.trim_start_matches(is_blank)) {
+            number += 1;
+            if !line.is_empty() && !line.starts_with([';', '#']) {
+                any = true;
+                visit(number, line)?;
+            }
+        }
+        text.drain(..end);
+        let (next, limit) = (number + 1, MAX_LINE_BYTES >> 20);
+        ensure!(text.len() <= MAX_LINE_BYTES, "line {next} is over the limit of {limit} MiB");
+    }
+    ensure!(any, "there are none");
+    Ok(())
+}
+
+/// Four fields and the counters, if any. EPD's operations and comments are left out.
+pub fn position(number: u64, line: &str) -> Result<Position> {
+    let line = line.split([';', '#']).next().unwrap_or_default();
+    let mut words = line.split(is_blank).filter(|word| !word.is_empty());
+    let mut fields: Vec<_> = words.by_ref().take(4).collect();
+    fields.extend(words.take(2).take_while(|word| word.parse::<u32>().is_ok()));
+    Position::from_fen(&fields.join(" ")).with_context(|| format!("line {number}"))
+}
+
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || c.is_control() || c == '\u{feff}'
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn parse(text: &str) -> Result<Vec<Position>> {
+        read_all(TextReader::new(std::io::Cursor::new(text.to_owned()), None)?)
+    }
 
     #[test]
     fn epd_and_fen_lines_are_read_and_a_bad_one_is_named() {

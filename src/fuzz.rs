@@ -2,14 +2,16 @@
 //! `make fuzz` drives these targets with libFuzzer, and the tests with seeded mutations.
 
 use std::fs;
+use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
 
 use crate::book::{self, Book, Choice};
-use crate::chess::{CastlingMode, Game, Outcome, Position};
+use crate::chess::{CastlingMode, Game, Move, Outcome, Position};
 use crate::eval::Evaluation;
 use crate::eval::nnue::{Network, Shape, network};
 use crate::eval::wdl::WinModel;
+use crate::files::TextReader;
 use crate::human::{Human, Model, Persona, Rating};
 use crate::lab::games::opening::rng_for;
 use crate::lab::records::{self, Appender, Collection, Record, Teaching};
@@ -46,7 +48,8 @@ const UCI: &str = "debug on\nsetoption name Move Overhead value 30\n\
     position fen r3k2r/1P6/2n5/3pP3/1b4q1/2N5/8/R3K2R w KQha d6 0 20 moves e5d6 e8g8 b7a8q\n\
     go ponder wtime 10 btime -5 winc 1 movestogo 9 depth 3 mate 2 nodes 99 searchmoves e1g1\n";
 const PGN: &str = "[Event \"A \\\"B\\\"\"]\n[FEN \"r3k2r/1P6/8/3pP3/8/8/8/R3K2R w KQkq d6 0 20\"]\n\n\
-    { [%clk 0:01:00] } 20. exd6 $1 ( 20. O-O-O!? -- ; why\n) O-O 21. bxa8=Q 1-0\n\n1. e4 *\n";
+    { [%clk 0:01:00] } 20. exd6 $1 ( 20. O-O-O!? -- ; why\n) o-o 21. b7xa8(Q)± 1-0 {end}\n\
+    A note\n1. e2-e4 d5 2. ed ♘f6 +/- ½-½ [Site \"C:\\\"] [Round 1] 1. E4 *\n";
 const CHECKPOINT: &str = "steps = 1\nepochs = [{ training = 0.1, held_out = 0.2 }]\n[recipe]\n\
     width = 64\nbuckets = 1\nepochs = 2\nbatch = 8\nrate = 0.1\ndecay = 0.1\n\
     result_weight = 0.1\nhindsight = 0.5\nseed = 1\n";
@@ -164,13 +167,28 @@ fn book_seed() -> Vec<u8> {
     game.position().legal_moves().into_iter().flat_map(entry).collect()
 }
 
-fn pgn(bytes: &[u8], file: &Path) -> bool {
-    let (mut reader, mut all_read) =
-        (pgn::Reader::open(put(bytes, file)).expect("the file is there"), true);
-    while let Ok(Some(text)) = reader.next_game() {
-        all_read &= text.parse().is_ok_and(|game| !game.to_string().is_empty());
+/// A game that is accepted must read back from what is written of it.
+fn pgn(bytes: &[u8], _: &Path) -> bool {
+    let entries = |bytes: &[u8]| {
+        let input = TextReader::new(Cursor::new(bytes.to_vec()), None).ok()?;
+        let mut reader = pgn::Reader::new(input, Path::new("input"), &pgn::ReadArgs::default());
+        std::iter::from_fn(|| reader.next_entry().transpose()).collect::<Result<Vec<_>, _>>().ok()
+    };
+    let Some(read) = entries(bytes) else { return false };
+    for entry in &read {
+        let pgn::Entry::Game(game) = entry else { continue };
+        let written = format!("[First \"?\"]\n{game}");
+        match entries(written.as_bytes()).as_deref() {
+            Some([pgn::Entry::Game(again)]) => assert_eq!(plies(again), plies(game), "{written}"),
+            other => panic!("{written} reads as {other:?}"),
+        }
     }
-    all_read
+    !read.iter().any(|entry| matches!(entry, pgn::Entry::Refused { .. }))
+}
+
+/// Each move of the main line, with its glyphs and the number of its variations.
+fn plies(game: &pgn::PgnGame) -> Vec<(Option<Move>, &[pgn::Glyph], usize)> {
+    game.moves.iter().map(|entry| (entry.mv, &entry.glyphs[..], entry.variations.len())).collect()
 }
 
 #[cfg(test)]

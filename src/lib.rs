@@ -5,6 +5,7 @@ mod book;
 mod chess;
 #[doc(hidden)]
 pub mod cli;
+mod coach;
 mod console;
 mod engine;
 mod epd;

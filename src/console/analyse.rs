@@ -1,21 +1,25 @@
 //! `farsight analyse`: writes games back with evaluations, marks for mistakes, and better lines.
 
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::review::Reviewer;
-use crate::pgn::{self, GameText, PgnGame, eval_comment, numbered_line};
+use crate::coach::{self, Reviewer};
+use crate::files::{Kind, Output};
+use crate::parallel;
+use crate::pgn::{self, Entry, note_lines};
 use crate::progress::{Progress, Threads};
-use crate::{files, parallel};
+use crate::tablebase::{ProbeRules, Probing, Tablebases};
 
 /// Games are read this many at a time for each thread, so memory does not grow with the file.
 const GAMES_PER_THREAD: usize = 32;
+const BATCH_BYTES: u64 = 4 << 20;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// The games
+    /// The games, which may be compressed; - is standard input
     #[arg(value_name = "PGN")]
     games: PathBuf,
     /// The file to write, which may be the one read [default: standard output]
@@ -24,97 +28,124 @@ pub struct Args {
     /// Nodes to search in each position
     #[arg(long, default_value_t = 200_000, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
+    /// Folders of Syzygy endgame tables, separated as in PATH
+    #[arg(long, value_name = "FOLDERS")]
+    syzygy: Option<String>,
+    #[command(flatten)]
+    reading: pgn::ReadArgs,
     #[command(flatten)]
     threads: Threads,
 }
 
+/// How many games there were of each fate.
+#[derive(Default)]
+struct Tally {
+    annotated: u64,
+    refused: u64,
+}
+
 pub fn run(args: &Args) -> Result<()> {
-    let (reader, mut unread) = (pgn::Reader::open(&args.games)?, 0);
-    match &args.out {
-        Some(path) => files::write_with(path, |file| analyse_all(reader, args, file, &mut unread))?,
-        None => analyse_all(reader, args, &mut io::stdout(), &mut unread)?,
-    }
-    ensure!(unread == 0, "{unread} of the games could not be read, and were copied unchanged");
+    let (name, path) = (args.games.display(), args.out.as_deref().unwrap_or(Path::new("-")));
+    let reader = pgn::Reader::open(&args.games, &args.reading)?;
+    let output = Output::check(path, Kind::Pgn, None::<&Path>)?;
+    let in_place = output.is(&args.games);
+    ensure!(!(in_place && output.is_stream()), "{name} is both read and appended to; use --out");
+    let probing = args.syzygy.as_deref().map(open_tables).transpose()?;
+
+    let mut tally = Tally::default();
+    output.write_with(|out| {
+        analyse_all(reader, args, probing, out, &mut tally)?;
+        ensure!(tally.annotated + tally.refused > 0, "{name} holds no PGN game");
+        ensure!(tally.annotated > 0 || !in_place, "no game could be read, so it is left as it was");
+        Ok(())
+    })?;
+    let refused = tally.refused;
+    ensure!(refused == 0, "{refused} of the games could not be read, and were copied unchanged");
     Ok(())
+}
+
+fn open_tables(folders: &str) -> Result<Probing> {
+    for folder in std::env::split_paths(folders).filter(|folder| !folder.as_os_str().is_empty()) {
+        let files =
+            folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))?;
+        let is_table =
+            |path: PathBuf| path.extension().is_some_and(|end| end == "rtbw" || end == "rtbz");
+        let has_tables = files.flatten().any(|file| is_table(file.path()));
+        ensure!(has_tables, "{} holds no Syzygy tables", folder.display());
+    }
+    let tables = Tablebases::open(folders, &|notice| eprintln!("{notice}"));
+    Ok(Probing { tables: Arc::new(tables), rules: ProbeRules::default() })
 }
 
 fn analyse_all(
     mut reader: pgn::Reader,
     args: &Args,
-    out: &mut impl Write,
-    unread: &mut u64,
+    probing: Option<Probing>,
+    out: &mut dyn Write,
+    tally: &mut Tally,
 ) -> Result<()> {
-    let (progress, threads, mut games) =
-        (Progress::new(reader.size(), "bytes"), args.threads.count(), 0);
+    let (progress, threads) =
+        (Progress::new(reader.size().unwrap_or(0), "bytes"), args.threads.count());
+    // Notes wait for the first game, so that a file that is not PGN gives no output.
+    let mut unwritten = String::new();
     loop {
-        let batch =
-            std::iter::from_fn(|| reader.next_game().transpose()).take(threads * GAMES_PER_THREAD);
-        let batch: Vec<GameText> = batch.collect::<Result<_>>()?;
+        let batch = next_batch(&mut reader, threads * GAMES_PER_THREAD)?;
         if batch.is_empty() {
             progress.finish();
-            ensure!(games > 0, "{} holds no PGN game", args.games.display());
+            if let Some(name) = reader.guessed_encoding().map(|encoding| encoding.name()) {
+                eprintln!("note: the text was read as {name}; --encoding overrules that guess");
+            }
             return Ok(());
         }
+        let new_reviewer = || Ok(Reviewer::new(args.nodes)?.with_tables(probing.clone()));
         let work = |reviewer: &mut Reviewer, job| {
-            let text = &batch[job as usize];
-            Ok((text, text.parse().map(|game| annotate(game, reviewer, text.size(), &progress))))
+            let (entry, bytes) = &batch[job as usize];
+            Ok((entry, rewrite(entry, reviewer, *bytes, &progress)))
+        };
+        let take = |(entry, text): (&Entry, String)| {
+            tally.annotated += u64::from(matches!(entry, Entry::Game(_)));
+            if let Entry::Refused { reason, .. } = entry {
+                progress.warn(&format!("{}, {reason}", args.games.display()));
+                tally.refused += 1;
+            }
+            unwritten += &text;
+            if tally.annotated + tally.refused > 0 || unwritten.len() as u64 > BATCH_BYTES {
+                let text = std::mem::take(&mut unwritten);
+                progress.suspend(|| out.write_all(text.as_bytes()).and_then(|()| out.flush()))?;
+            }
+            Ok(true)
         };
         parallel::in_order(
             0..batch.len() as u64,
-            threads,
-            || Reviewer::new(args.nodes),
+            threads.min(batch.len()),
+            new_reviewer,
             work,
-            |(text, game)| {
-                let written = game.map(|game| game.to_string()).unwrap_or_else(|error| {
-                    progress.warn(&format!("{}: {error:#}", args.games.display()));
-                    *unread += 1;
-                    format!("{}\n\n", text.original.trim())
-                });
-                games += 1;
-                progress.suspend(|| out.write_all(written.as_bytes()))?;
-                Ok(true)
-            },
+            take,
         )?;
     }
 }
 
-fn annotate(
-    mut game: PgnGame,
-    reviewer: &mut Reviewer,
-    bytes: u64,
-    progress: &Progress,
-) -> PgnGame {
-    let bytes_each = bytes / game.moves.len().max(1) as u64;
-    let verdicts = reviewer.review(&game, || progress.advance(bytes_each, String::new));
-    for (entry, verdict) in game.moves.iter_mut().zip(verdicts) {
-        entry.remove_command("eval");
-        // The score is that of the position after the move, where the opponent is to play.
-        let (position, reply) = (&verdict.position, -verdict.actual);
-        if reply.mate_in() != Some(0) {
-            entry.comments.insert(
-                0,
-                eval_comment(
-                    !position.turn(),
-                    reviewer.centipawns(position, reply),
-                    reply.mate_in(),
-                ),
-            );
-        }
-        let Some((glyph, name)) = verdict.mark() else { continue };
-        if !entry.glyphs.iter().any(|glyph| (1..=6).contains(glyph)) {
-            entry.glyphs.insert(0, glyph);
-        }
-        let (remark, line) = (
-            format!("{name}. {} was best.", position.san(verdict.better[0])),
-            numbered_line(position, &verdict.better),
-        );
-        if !entry.variations.contains(&line) {
-            entry.comments.push(remark);
-            entry.variations.push(line);
-        }
+/// Entries with the bytes that each takes in the file.
+fn next_batch(reader: &mut pgn::Reader, games: usize) -> Result<Vec<(Entry, u64)>> {
+    let (mut batch, mut games_left, end) = (Vec::new(), games, reader.bytes_read() + BATCH_BYTES);
+    while games_left > 0 && reader.bytes_read() < end {
+        let before = reader.bytes_read();
+        let Some(entry) = reader.next_entry()? else { break };
+        games_left -= usize::from(matches!(entry, Entry::Game(_)));
+        batch.push((entry, reader.bytes_read() - before));
     }
-    if game.tag("Annotator").is_none() {
-        game.set_tag("Annotator", "Farsight");
+    Ok(batch)
+}
+
+fn rewrite(entry: &Entry, reviewer: &mut Reviewer, bytes: u64, progress: &Progress) -> String {
+    match entry {
+        Entry::Game(game) => {
+            let (mut game, bytes_each) = (game.clone(), bytes / game.moves.len().max(1) as u64);
+            let verdicts = reviewer.review(&game, || progress.advance(bytes_each, String::new));
+            coach::annotate(&mut game, &verdicts);
+            game.to_string()
+        }
+        Entry::Note(note) => note_lines(note),
+        Entry::Refused { text, .. } | Entry::Overflow(text) => text.clone(),
     }
-    game
 }

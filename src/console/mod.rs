@@ -5,13 +5,13 @@ pub mod bench;
 pub mod explain;
 pub mod perft;
 pub mod play;
-mod review;
 pub mod threats;
 pub mod tree;
 
 use anyhow::{Context, Result};
 
 use crate::chess::{Color, Position};
+use crate::coach as review;
 
 fn side_name(side: Color) -> &'static str {
     side.fold_wb("White", "Black")

@@ -1,15 +1,28 @@
-//! Reading and writing whole files with care: bounded in size, and never left half written.
+//! Reading and writing files with care: bounded in size, and never left half written.
 
+mod compression;
 mod format;
+mod kind;
+mod output;
+mod replace;
+mod text;
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 pub use format::{Format, check_version, checked, read_versioned, with_checksum};
+pub use kind::Kind;
+pub use output::Output;
+pub use replace::{write, write_with};
+pub use text::{Encoding, TextReader, parse_encoding};
+
+/// Whether a path is `-`, which stands for standard input or output.
+fn is_dash(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
 
 /// The bytes of an ordinary file of at most `limit` bytes. A pipe or a device could block for ever.
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
@@ -19,25 +32,6 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(limit).read_to_end(&mut bytes)?;
     Ok(bytes)
-}
-
-/// Text as editors and GUIs write it: UTF-8 or UTF-16 by its byte order mark, else UTF-8 if it
-/// is valid, else Latin-1.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(
-            &rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>(),
-        )
-        .into()
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => match str::from_utf8(rest) {
-            Ok(text) => text.into(),
-            Err(_) => rest.iter().map(|&byte| char::from(byte)).collect(),
-        },
-    }
 }
 
 pub fn create_folder(path: &Path) -> Result<()> {
@@ -74,59 +68,4 @@ pub fn check_same_settings<T: serde::Serialize>(
         differences.join("; its ")
     );
     Ok(())
-}
-
-/// Replaces a file all at once, so that a kill or a full disk leaves the old one whole.
-pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
-    write_with(path, |file| Ok(file.write_all(bytes.as_ref())?))
-}
-
-/// Like [`write()`], for contents too large to hold in memory.
-pub fn write_with(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
-    let cannot_write = || format!("cannot write {}", path.display());
-    // Renaming over a device such as /dev/stdout would replace the device.
-    if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
-        return fill(&mut File::create(path).with_context(cannot_write)?);
-    }
-    let path = &fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let draft = path.with_added_extension(format!("{}.part", std::process::id()));
-    let mut file = File::create(&draft).with_context(cannot_write)?;
-    let written = fill(&mut file)
-        .and_then(|()| Ok(file.sync_all().and_then(|()| fs::rename(&draft, path))?));
-    if written.is_err() {
-        let _ = fs::remove_file(&draft);
-    }
-    written.with_context(cannot_write)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn common_encodings_give_the_same_text() {
-        let encodings: [&[u8]; 5] = [
-            b"\xc3\xa9t",
-            b"\xef\xbb\xbf\xc3\xa9t",
-            b"\xe9t",
-            b"\xff\xfe\xe9\0t\0",
-            b"\xfe\xff\0\xe9\0t",
-        ];
-        for bytes in encodings {
-            assert_eq!(decode(bytes), "ét");
-        }
-    }
-
-    #[test]
-    fn a_failed_write_leaves_the_old_file_and_no_draft() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("kept");
-        write(&path, "old").unwrap();
-        write_with(&path, |file| {
-            Ok(file.write_all(b"new").and(Err(std::io::ErrorKind::StorageFull.into()))?)
-        })
-        .unwrap_err();
-        assert_eq!(read(&path, 10).unwrap(), b"old");
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
-    }
 }

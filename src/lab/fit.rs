@@ -13,8 +13,9 @@ use super::games::opening::rng_for;
 use super::records::{Collection, Teaching};
 use crate::chess::Position;
 use crate::eval::classical::{Blend, features};
+use crate::files::{Kind, Output};
 use crate::params::{Group, Params, Tapered, Weight, Weights};
-use crate::progress::{Progress, say};
+use crate::progress::Progress;
 use crate::score::{Score, expectation};
 
 const BATCH: usize = 4096;
@@ -85,6 +86,7 @@ impl Sample {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    let output = Output::check(&args.out, Kind::Params, args.games.iter().chain(&args.params))?;
     let mut params = Params::load_or_default(args.params.as_deref())?;
     let games = Collection::load(&args.games)?;
     let teaching = Teaching { result_weight: args.result_weight, hindsight: 0.0 };
@@ -110,17 +112,17 @@ pub fn run(args: &Args) -> Result<()> {
         .map(|w| [w.mg as f32, w.eg as f32])
         .collect();
     let fitted = descend(&start, &mut training, args.epochs);
-    say!(
+    output.say(format!(
         "{} positions; held-out loss {:.6} before, {:.6} after",
         training.len(),
         loss(&start, &held_out),
         loss(&fitted, &held_out)
-    );
+    ));
 
     for (index, [mg, eg]) in fitted.into_iter().enumerate() {
         params.weights[Weight(index)] = Tapered { mg: mg.round() as i32, eg: eg.round() as i32 };
     }
-    crate::files::write(&args.out, params.clamped().to_toml(|spec| spec.group == Group::Classical))
+    output.write(params.clamped().to_toml(|spec| spec.group == Group::Classical))
 }
 
 fn descend(start: &[[f32; 2]], samples: &mut [Sample], epochs: u32) -> Vec<[f32; 2]> {

@@ -7,8 +7,8 @@ use anyhow::{Result, ensure};
 
 use super::records::Collection;
 use crate::eval::wdl::{WinModel, fullness};
+use crate::files::{Kind, Output};
 use crate::params::{Group, Params, Spec};
-use crate::progress::say;
 use crate::score::Score;
 
 /// Larger scores are all but won, and say little about the curve's middle.
@@ -29,6 +29,7 @@ pub struct Args {
 type Results = BTreeMap<(u8, Score), [u32; 3]>;
 
 pub fn run(args: &Args) -> Result<()> {
+    let output = Output::check(&args.out, Kind::Params, &args.games)?;
     let mut results = Results::new();
     for record in Collection::load(&args.games)?.iter() {
         record.replay(|_, position, _, score| {
@@ -41,8 +42,8 @@ pub fn run(args: &Args) -> Result<()> {
     }
     ensure!(!results.is_empty(), "there are no positions to fit to");
     let text = fit(&results).to_toml(|spec| spec.group == Group::Wdl);
-    say!("{}", text.trim_end());
-    crate::files::write(&args.out, text)
+    output.say(text.trim_end());
+    output.write(text)
 }
 
 /// With four numbers to find, it is enough to step each for as long as that helps.

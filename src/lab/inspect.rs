@@ -1,6 +1,6 @@
 //! `farsight-lab inspect`: what game files hold.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::records::{Collection, Record, Teaching};
 use crate::chess::Color;
 use crate::eval::wdl::WinModel;
-use crate::files;
+use crate::files::{Kind, Output};
 use crate::params::Params;
 use crate::pgn::{PgnGame, eval_comment};
 
@@ -58,6 +58,8 @@ impl Histogram {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    let output = args.pgn.as_ref().map(|path| Output::check(path, Kind::Pgn, &args.games));
+    let output = output.transpose()?;
     let games = Collection::load(&args.games)?;
     let (mut results, mut positions, mut lessons) = ([0u64; 3], 0, 0u64);
     let mut scores = Histogram { lowest: -1300, width: 200, counts: [0; _] };
@@ -70,7 +72,7 @@ pub fn run(args: &Args) -> Result<()> {
         lengths.add(record.plies.len() as i32);
     }
 
-    let mut out = io::stdout().lock();
+    let mut out = Vec::new();
     let [black, drawn, white] =
         results.map(|count| 100.0 * count as f64 / games.len().max(1) as f64);
     writeln!(
@@ -82,13 +84,14 @@ pub fn run(args: &Args) -> Result<()> {
     scores.write("Positions by the mover's score", &mut out)?;
     lengths.write("Games by their plies", &mut out)?;
 
-    let Some(path) = &args.pgn else { return Ok(()) };
-    files::write_with(path, |file| {
-        let (mut out, params) = (BufWriter::new(file), Params::default());
+    let Some(output) = output else { return Ok(io::stdout().write_all(&out)?) };
+    output.say(String::from_utf8(out)?.trim_end());
+    output.write_with(|out| {
+        let params = Params::default();
         for record in games.iter().take(args.first.unwrap_or(usize::MAX)) {
             write!(out, "{}", to_pgn(&record, &params))?;
         }
-        Ok(out.flush()?)
+        Ok(())
     })
 }
 
@@ -97,7 +100,9 @@ fn to_pgn(record: &Record, params: &Params) -> PgnGame {
     let mut game = PgnGame::new("Self-play", record.start.clone(), moves, Some(record.outcome));
     record.replay(|ply, position, _, score| {
         let centipawns = WinModel::at(position, &params.wdl).centipawns(score);
-        game.moves[ply].comments.push(eval_comment(position.turn(), centipawns, score.mate_in()));
+        game.moves[ply]
+            .comments
+            .push(eval_comment(position.turn(), centipawns, score.mate_in()).into());
     });
     game
 }

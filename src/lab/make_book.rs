@@ -8,12 +8,14 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use crate::book::{self, Entry};
-use crate::pgn::{self, PgnGame};
-use crate::progress::{Progress, say};
+use crate::chess::{Outcome, Position};
+use crate::files::{Kind, Output};
+use crate::pgn::{self, Annotated};
+use crate::progress::Progress;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// The games
+    /// The games, which may be compressed; - is standard input
     #[arg(required = true, value_name = "PGN")]
     games: Vec<PathBuf>,
     /// The book to write
@@ -25,54 +27,78 @@ pub struct Args {
     /// Leave out a move that was played in fewer games
     #[arg(long, default_value_t = 1)]
     min_games: u32,
+    /// Take the moves of variations too, as for a repertoire
+    #[arg(long)]
+    variations: bool,
+    #[command(flatten)]
+    reading: pgn::ReadArgs,
 }
 
 /// For each position's key and move, the games and the mover's half points.
 type Counts = HashMap<(u64, u16), (u32, u32)>;
 
 pub fn run(args: &Args) -> Result<()> {
+    let output = Output::check(&args.out, Kind::Book, &args.games)?;
     let (mut counts, mut games, mut skipped) = (Counts::new(), 0, 0);
     for path in &args.games {
-        let mut reader = pgn::Reader::open(path)?;
-        let progress = Progress::new(reader.size(), "bytes");
-        while let Some(text) = reader.next_game()? {
-            progress.advance(text.size(), || format!("{games} games"));
-            match text.parse() {
-                Ok(game) => {
-                    count(&game, args.plies, &mut counts);
+        let (mut reader, mut shown) = (pgn::Reader::open(path, &args.reading)?, 0);
+        let (progress, before) =
+            (Progress::new(reader.size().unwrap_or(0), "bytes"), games + skipped);
+        while let Some(entry) = reader.next_entry()? {
+            progress.advance(reader.bytes_read() - shown, || format!("{games} games"));
+            shown = reader.bytes_read();
+            match entry {
+                pgn::Entry::Game(game) => {
+                    let line =
+                        Line { moves: &game.moves, plies: args.plies, outcome: game.outcome };
+                    line.count(game.start.clone(), args.variations, &mut counts);
                     games += 1;
                 }
-                Err(error) => {
-                    progress.warn(&format!("{}: skipped {error:#}", path.display()));
+                pgn::Entry::Refused { reason, .. } => {
+                    progress.warn(&format!("{}, {reason}; the game is skipped", path.display()));
                     skipped += 1;
                 }
+                pgn::Entry::Note(_) | pgn::Entry::Overflow(_) => {}
             }
         }
         progress.finish();
+        if games + skipped == before {
+            eprintln!("{} holds no PGN game", path.display());
+        }
     }
     let entries = entries(counts, args.min_games);
     ensure!(
         !entries.is_empty(),
         "{games} games gave no move that was played often enough and did not always lose"
     );
-    crate::files::write(
-        &args.out,
-        entries.iter().flat_map(|entry| entry.to_bytes()).collect::<Vec<_>>(),
-    )?;
-    say!("{} moves from {games} games, {skipped} games skipped", entries.len());
+    output.write(entries.iter().flat_map(|entry| entry.to_bytes()).collect::<Vec<_>>())?;
+    output.say(format!("{} moves from {games} games, {skipped} games skipped", entries.len()));
     Ok(())
 }
 
-/// A game without a result counts as a draw, so that a repertoire makes a book too.
-fn count(game: &PgnGame, plies: usize, counts: &mut Counts) {
-    let mut position = game.start.clone();
-    for mv in game.moves.iter().take(plies).map_while(|entry| entry.mv) {
-        let (games, half_points) =
-            counts.entry((book::key(&position), book::encode(mv))).or_default();
-        *games += 1;
-        *half_points +=
-            game.outcome.map_or(1, |outcome| u32::from(outcome.half_points(position.turn())));
-        position = position.play(mv);
+/// A game or a variation, and how many of its plies to take.
+struct Line<'a> {
+    moves: &'a [Annotated],
+    plies: usize,
+    outcome: Option<Outcome>,
+}
+
+impl Line<'_> {
+    /// A line without a result counts as a draw, so that a repertoire makes a book too.
+    fn count(&self, mut position: Position, with_variations: bool, counts: &mut Counts) {
+        for (ply, entry) in self.moves.iter().take(self.plies).enumerate() {
+            for variation in entry.variations.iter().filter(|_| with_variations) {
+                let line = Line { moves: &variation.moves, plies: self.plies - ply, outcome: None };
+                line.count(position.clone(), true, counts);
+            }
+            let Some(mv) = entry.mv else { return };
+            let (games, half_points) =
+                counts.entry((book::key(&position), book::encode(mv))).or_default();
+            *games += 1;
+            *half_points +=
+                self.outcome.map_or(1, |outcome| u32::from(outcome.half_points(position.turn())));
+            position = position.play(mv);
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rand::seq::IndexedRandom;
 
 use super::games::opening::rng_for;
@@ -16,11 +16,12 @@ use super::games::player::Player;
 use super::games::referee;
 use crate::chess::{Game, Move, Position};
 use crate::eval::wdl::WinModel;
+use crate::files::{self, Output};
+use crate::parallel;
 use crate::pgn::PgnGame;
 use crate::progress::{Progress, Threads};
 use crate::score::Depth;
 use crate::search::{Limits, Search};
-use crate::{files, parallel};
 
 const PLIES: usize = 12;
 const JUDGING_NODES: u64 = 10_000;
@@ -62,6 +63,11 @@ impl Kind {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    let check = |path, kind| Output::check(path, kind, None::<PathBuf>);
+    let positions = check(&args.out, files::Kind::Epd)?;
+    let games = args.pgn.as_ref().map(|path| check(path, files::Kind::Pgn)).transpose()?;
+    let clash = games.as_ref().is_some_and(|games| games.clashes_with(&positions));
+    ensure!(!clash, "--out and --pgn name the same file");
     let (player, progress) = (Player::default(), Progress::new(args.count, "openings"));
     let (mut seen, mut epd, mut pgn) = (HashSet::new(), String::new(), String::new());
     let work = |search: &mut Search, job| {
@@ -85,8 +91,8 @@ pub fn run(args: &Args) -> Result<()> {
         },
     )?;
     progress.finish();
-    files::write(&args.out, epd)?;
-    args.pgn.as_ref().map_or(Ok(()), |path| files::write(path, pgn))
+    positions.write(epd)?;
+    games.map_or(Ok(()), |games| games.write(pgn))
 }
 
 fn draw(

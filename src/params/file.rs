@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 use std::fmt::Write;
+use std::io::Cursor;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
 use toml::Spanned;
 
 use super::{Params, Spec};
-use crate::files;
+use crate::files::{self, TextReader};
 
 const VERSION: i64 = 1;
 /// Many times the size of a file that sets everything.
@@ -17,7 +18,11 @@ const MAX_BYTES: u64 = 1 << 20;
 impl Params {
     /// The defaults, changed as a file says.
     pub fn load(path: &Path) -> Result<Self> {
-        let read = || Self::default().with_toml(&files::decode(&files::read(path, MAX_BYTES)?));
+        let read = || {
+            // UCI names these files too, where a pipe or standard input must not be waited for.
+            let bytes = Cursor::new(files::read(path, MAX_BYTES)?);
+            Self::default().with_toml(&TextReader::new(bytes, None)?.read_all(MAX_BYTES)?)
+        };
         read().with_context(|| format!("cannot use the parameter file {}", path.display()))
     }
 
@@ -26,6 +31,8 @@ impl Params {
     }
 
     pub(super) fn with_toml(mut self, text: &str) -> Result<Self> {
+        // Text copied from a web page brings blanks that TOML does not know.
+        let text = &text.replace('\u{a0}', " ");
         let line_at =
             |offset: usize| text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
         let mut values: HashMap<String, Spanned<toml::Value>> =
@@ -36,14 +43,14 @@ impl Params {
                     error.message()
                 )
             })?;
-        let version = values.remove("version").and_then(|version| version.get_ref().as_integer());
+        let version = values.remove("version").and_then(|version| integer(version.get_ref()));
         files::check_version(
             version.with_context(|| format!("it has no line `version = {VERSION}`"))?,
             VERSION,
         )?;
         for spec in Spec::all() {
             let Some(entry) = values.remove(&spec.name) else { continue };
-            let number = entry.get_ref().as_integer().and_then(|number| i32::try_from(number).ok());
+            let number = integer(entry.get_ref()).and_then(|number| i32::try_from(number).ok());
             let Some(number) = number.filter(|number| spec.range.contains(number)) else {
                 let (line, low, high) =
                     (line_at(entry.span().start), spec.range.start(), spec.range.end());
@@ -71,6 +78,11 @@ impl Params {
     }
 }
 
+/// A whole number, in quotes or not.
+fn integer(value: &toml::Value) -> Option<i64> {
+    value.as_integer().or_else(|| value.as_str()?.trim().parse().ok())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -82,6 +94,15 @@ mod tests {
             spec.set(&mut changed, index as i32 % 97);
         }
         assert_eq!(Params::default().with_toml(&changed.to_toml(|_| false)).unwrap(), changed);
+    }
+
+    #[test]
+    fn quotes_and_odd_blanks_make_no_difference() {
+        let read = |text| Params::default().with_toml(text).unwrap();
+        assert_eq!(
+            read("version = '1'\nrazor_margin\u{a0}= \"111\""),
+            read("version = 1\nrazor_margin = 111")
+        );
     }
 
     #[test]

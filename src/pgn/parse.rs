@@ -1,221 +1,285 @@
-//! Builds a game from pgn-reader's events.
+//! Builds a game's tree from its tokens, and checks every move on the board.
 
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::slice;
 
-use anyhow::{Context, Error, Result, anyhow, bail, ensure};
-use pgn_reader::{KnownOutcome, Nag, RawComment, RawTag, SanPlus, Skip, Visitor};
-use shakmaty::san::{San, SanError};
-use shakmaty::uci::UciMove;
-use shakmaty::{CastlingMode, Square};
+use compact_str::CompactString;
 
-use super::write::{comment_words, move_number};
-use super::{Annotated, GameText, PgnGame};
-use crate::chess::{Game, Move, Outcome, Position};
+use super::glyph::{numbered_glyph, signs};
+use super::letters::PieceLetters;
+use super::lexer::{self, Kind, Token};
+use super::result::GameResult;
+use super::spelling::{self, Misfit};
+use super::write::move_number;
+use super::{Annotated, Comments, Glyph, PgnGame, Variation, tidy};
+use crate::chess::{Game, Move, Position};
 
-impl GameText {
-    pub fn parse(&self) -> Result<PgnGame> {
-        let parse = || {
-            if let Some(word) = &self.garbled {
-                bail!("{word:?} is not a move in English algebraic notation");
-            }
-            ensure!(!self.in_comment, "a comment is never closed");
-            // With room for the whole game, no tag or comment arrives in pieces.
-            let room = self.tidy.len() + 16;
-            let reader =
-                pgn_reader::Reader::build(self.tidy.as_bytes()).set_supported_tag_line_length(room);
-            reader
-                .set_supported_comment_length(room)
-                .finish()
-                .read_game(&mut Builder)?
-                .context("it is empty")?
-        };
-        parse().with_context(|| format!("the game at line {}", self.first_line))
-    }
+/// Each level takes a frame of the stack.
+const MAX_NESTING: usize = 500;
+/// What the `Variant` tag calls games by the rules of chess, without blanks, signs and "chess".
+#[rustfmt::skip]
+const PLAYABLE: [&str; 21] = [
+    "", "standard", "normal", "classical", "classic", "orthodox", "fromposition", "setup",
+    "thematic", "960", "9lx", "fischerandom", "fischerrandom", "fischerrandom960", "fischer",
+    "frc", "dfrc", "doublefischerrandom", "freestyle", "wildfr", "handicap",
+];
+
+/// Why a game is refused, and where in the text.
+pub struct Fault {
+    pub at: usize,
+    pub reason: String,
 }
 
-struct Builder;
+pub fn parse(text: &str, tokens: &[Token], letters: &PieceLetters) -> Result<PgnGame, Fault> {
+    Parser { text, tokens: tokens.iter(), letters, game: PgnGame::default() }.game()
+}
 
-struct Draft {
+struct Parser<'a> {
+    text: &'a str,
+    tokens: slice::Iter<'a, Token>,
+    letters: &'a PieceLetters,
     game: PgnGame,
+}
+
+/// A line while it is read.
+struct Draft {
+    line: Variation,
+    /// The positions before and after the last move.
+    before: Position,
     position: Position,
-    /// The number of the next ply in the main line and in each open variation, from 0.
-    plies: Vec<u32>,
-    /// Whether a move of Black's in a variation needs its number.
-    interrupted: bool,
+    /// Signs that came before the first move, as ChessBase writes "better is".
+    early_glyphs: Vec<Glyph>,
 }
 
 impl Draft {
-    /// The words of the open variation, if there is one. Its moves are kept unchecked.
-    fn variation(&mut self) -> Option<&mut Vec<String>> {
-        self.game.moves.last_mut().filter(|_| self.plies.len() > 1)?.variations.last_mut()
+    fn play(&mut self, mv: Option<Move>) {
+        self.before.clone_from(&self.position);
+        match mv {
+            Some(mv) => self.position.apply(&self.before.changes(mv)),
+            None => self.position = self.before.pass(),
+        }
     }
 
-    fn play(&mut self, san: San) -> Result<()> {
-        ensure!(
-            self.game.moves.len() < Game::MAX_PLIES,
-            "it is longer than the limit of {} plies",
-            Game::MAX_PLIES
-        );
-        let mv = match san {
-            San::Null if !self.position.in_check() => None,
-            _ => Some(find_move(&self.position, san).map_err(|error| {
-                let fault =
-                    if matches!(error, SanError::AmbiguousSan) { "ambiguous" } else { "not legal" };
-                anyhow!("{} {san} is {fault}", move_number(self.position.ply_number()))
-            })?),
-        };
-        self.position = self.position.play_or_pass(mv);
-        self.game.moves.push(Annotated { mv, ..Annotated::default() });
+    fn comments(&mut self) -> &mut Comments {
+        self.line.moves.last_mut().map_or(&mut self.line.intro, |last| &mut last.comments)
+    }
+
+    fn glyphs(&mut self) -> &mut Vec<Glyph> {
+        self.line.moves.last_mut().map_or(&mut self.early_glyphs, |last| &mut last.glyphs)
+    }
+
+    fn finish(mut self) -> Variation {
+        self.line
+            .intro
+            .extend(self.early_glyphs.iter().map(|Glyph(number)| format!("${number}").into()));
+        self.line
+    }
+}
+
+impl<'a> Parser<'a> {
+    fn word(&self, token: &Token) -> &'a str {
+        &self.text[token.span.clone()]
+    }
+
+    fn game(mut self) -> Result<PgnGame, Fault> {
+        let last_tag = self.tokens.clone().rposition(|token| token.kind == Kind::Tag);
+        let (header, movetext) = self.tokens.as_slice().split_at(last_tag.map_or(0, |at| at + 1));
+        self.game.tags.reserve(header.len());
+        for token in header {
+            self.header(token).map_err(|reason| Fault { at: token.span.start, reason })?;
+        }
+        self.game.outcome = self.game.tag("Result").and_then(|tag| GameResult::parse(tag)?.outcome);
+        self.tokens = movetext.iter();
+        let mut line = self.line(self.game.start.clone(), None, 0)?;
+        self.game.intro.append(&mut line.intro);
+        Ok(PgnGame { moves: line.moves, ..self.game })
+    }
+
+    fn header(&mut self, token: &Token) -> Result<(), String> {
+        let word = self.word(token);
+        match token.kind {
+            Kind::Tag => return self.tag(word),
+            Kind::Comment | Kind::LineComment => self.game.intro.push(comment_text(word)),
+            _ => return Err(format!("{} stands among the tags", quoted(word))),
+        }
         Ok(())
     }
-}
 
-/// Some programs write `g1f3`, which reads as a pawn's move with its origin spelled out.
-fn find_move(position: &Position, san: San) -> Result<Move, SanError> {
-    let uci = match san {
-        San::Normal {
-            role: shakmaty::Role::Pawn,
-            file: Some(file),
-            rank: Some(rank),
-            to,
-            promotion,
-            ..
-        } => UciMove::Normal { from: Square::from_coords(file, rank), to, promotion },
-        _ => san.to_move(&position.to_shakmaty())?.to_uci(CastlingMode::Chess960),
-    };
-    position
-        .find_uci(uci, CastlingMode::Chess960)
-        .or_else(|| position.find_uci(uci, CastlingMode::Standard))
-        .ok_or(SanError::IllegalSan)
-}
-
-fn start_of(game: &PgnGame) -> Result<Position> {
-    const PLAYABLE: [&str; 9] = [
-        "",
-        "standard",
-        "chess",
-        "normal",
-        "fromposition",
-        "chess960",
-        "fischerandom",
-        "fischerrandom",
-        "freestyle",
-    ];
-    let variant = game.tag("Variant").unwrap_or_default();
-    ensure!(
-        PLAYABLE.contains(&variant.to_lowercase().replace([' ', '-'], "").as_str()),
-        "the variant {variant:?} is not chess"
-    );
-    game.tag("FEN")
-        .map_or_else(|| Ok(Position::default()), |fen| Position::from_fen(fen).context("its FEN"))
-}
-
-fn known(outcome: pgn_reader::Outcome) -> Option<Outcome> {
-    outcome.known().map(|known| match known {
-        KnownOutcome::Decisive { winner } => Outcome::Win(winner),
-        KnownOutcome::Draw => Outcome::Draw,
-    })
-}
-
-type Flow<T = ()> = ControlFlow<Result<PgnGame>, T>;
-
-fn flow<T>(result: Result<T, Error>) -> Flow<T> {
-    result.map_or_else(|error| Break(Err(error)), Continue)
-}
-
-impl Visitor for Builder {
-    type Tags = PgnGame;
-    type Movetext = Draft;
-    type Output = Result<PgnGame>;
-
-    fn begin_tags(&mut self) -> Flow<PgnGame> {
-        Continue(PgnGame::default())
+    fn tag(&mut self, word: &str) -> Result<(), String> {
+        let (name, rest) = lexer::tag_name(word);
+        let (value, _) =
+            lexer::tag_value(rest).ok_or_else(|| format!("the tag {name} is not closed"))?;
+        if name.eq_ignore_ascii_case("FEN") {
+            // Other programs refuse a FEN that says nothing, so it is not written back.
+            if matches!(value.trim(), "" | "?" | "startpos") {
+                return Ok(());
+            }
+            self.game.start = Position::from_fen(value)
+                .map_err(|error| format!("cannot use the FEN: {error}"))?;
+        } else if name.eq_ignore_ascii_case("Variant") && !is_chess(value) {
+            return Err(format!("the variant {} is not chess", quoted(value)));
+        }
+        self.game.tags.push((name.into(), unescape(value)));
+        Ok(())
     }
 
-    fn tag(&mut self, game: &mut PgnGame, name: &[u8], value: RawTag) -> Flow {
-        game.tags.push((
-            String::from_utf8_lossy(name).trim().to_owned(),
-            value.decode_utf8_lossy().into_owned(),
-        ));
-        Continue(())
+    /// Reads up to the `)` that answers `open`, or to the end of the game.
+    fn line(
+        &mut self,
+        start: Position,
+        open: Option<&Token>,
+        depth: usize,
+    ) -> Result<Variation, Fault> {
+        let (line, early_glyphs) = (Variation::default(), Vec::new());
+        let mut draft = Draft { line, before: start.clone(), position: start, early_glyphs };
+        if depth == 0 {
+            draft.line.moves.reserve(self.tokens.len().min(256));
+        }
+        while let Some(token) = self.tokens.next() {
+            let (word, fault) = (self.word(token), |reason| Fault { at: token.span.start, reason });
+            match token.kind {
+                Kind::Word => self.move_or_signs(&mut draft, word).map_err(fault)?,
+                Kind::Number => self.number(&draft, word, depth).map_err(fault)?,
+                Kind::Comment | Kind::LineComment => draft.comments().push(comment_text(word)),
+                Kind::Result => self.result(&mut draft, word, depth),
+                Kind::Open if depth == MAX_NESTING => {
+                    return Err(fault(format!("variations nest over the limit of {MAX_NESTING}")));
+                }
+                Kind::Open => {
+                    let no_move = || fault("the variation at \"(\" follows no move".to_owned());
+                    let replaced = draft.line.moves.last_mut().ok_or_else(no_move)?;
+                    replaced.variations.push(self.line(
+                        draft.before.clone(),
+                        Some(token),
+                        depth + 1,
+                    )?);
+                }
+                Kind::Close if open.is_some() => return Ok(draft.finish()),
+                Kind::UnclosedComment => return Err(fault("a comment is never closed".to_owned())),
+                Kind::Close | Kind::Tag => {
+                    return Err(fault(format!("{} is out of place", quoted(word))));
+                }
+            }
+        }
+        match open {
+            Some(open) => {
+                Err(Fault { at: open.span.start, reason: "a variation is never closed".into() })
+            }
+            None => Ok(draft.finish()),
+        }
     }
 
-    fn begin_movetext(&mut self, mut game: PgnGame) -> Flow<Draft> {
-        game.start = flow(start_of(&game))?;
-        game.outcome = game.tag("Result").and_then(|text| known(text.parse().ok()?));
-        Continue(Draft {
-            position: game.start.clone(),
-            plies: vec![game.start.ply_number()],
-            game,
-            interrupted: true,
+    /// People misnumber moves, so a number is checked only where it may be something else: a
+    /// figure without a dot, or the middle of a game that has lost its beginning.
+    fn number(&self, draft: &Draft, word: &str, depth: usize) -> Result<(), String> {
+        let (digits, is_first) =
+            (word.trim_end_matches('.'), depth == 0 && draft.line.moves.is_empty());
+        let is_doubtful = is_first || digits == word;
+        let fits = || digits.parse() == Ok(draft.position.move_number());
+        let move_follows =
+            || self.tokens.as_slice().first().is_some_and(|next| next.kind == Kind::Word);
+        if !is_doubtful || fits() || self.game.tag("FEN").is_some() && move_follows() {
+            return Ok(());
+        }
+        Err(format!("{} is not the number of move {}", quoted(word), draft.position.move_number()))
+    }
+
+    /// The `Result` tag comes first. What the game's own result adds to it is kept as a comment.
+    fn result(&mut self, draft: &mut Draft, word: &str, depth: usize) {
+        let Some(result) = GameResult::parse(word) else { return };
+        if depth == 0 {
+            self.game.outcome = self.game.outcome.or(result.outcome);
+        }
+        let is_known = match result.forfeit {
+            true => self.game.tag("Result") == Some(word),
+            false => result.outcome.is_none() || result.outcome == self.game.outcome,
+        };
+        if depth > 0 || !is_known {
+            draft.comments().push(word.into());
+        }
+    }
+
+    fn move_or_signs(&mut self, draft: &mut Draft, word: &str) -> Result<(), String> {
+        // A double forfeit is written as castling is.
+        if word == "0-0" && self.tokens.len() == 0 && self.game.tag("Result") == Some(word) {
+            return Ok(());
+        }
+        let (plain, position) = (spelling::plain(word), &draft.position);
+        let misfit = match spelling::read_move(position, &plain, self.letters) {
+            Ok((mv, rest)) => {
+                if draft.line.moves.len() == Game::MAX_PLIES {
+                    return Err(format!(
+                        "it is longer than the limit of {} plies",
+                        Game::MAX_PLIES
+                    ));
+                }
+                draft.play(mv);
+                let glyphs = signs(rest, draft.position.in_check())
+                    .ok_or_else(|| explain(Misfit::NotAMove, word, &draft.before))?;
+                let glyphs = match draft.early_glyphs.is_empty() {
+                    true => glyphs,
+                    false => draft.early_glyphs.drain(..).chain(glyphs).collect(),
+                };
+                draft.line.moves.push(Annotated { mv, glyphs, ..Annotated::default() });
+                return Ok(());
+            }
+            Err(misfit) => misfit,
+        };
+        if word == "N" && self.is_knight_move_apart(&draft.position) {
+            return Err("\"N\" may be a novelty, or the knight of the next move".to_owned());
+        }
+        let glyphs = match plain.strip_prefix('$') {
+            Some(numbered) => numbered_glyph(numbered),
+            None => signs(&plain, false),
+        };
+        let glyphs = glyphs.ok_or_else(|| explain(misfit, word, &draft.position))?;
+        draft.glyphs().extend(glyphs);
+        Ok(())
+    }
+
+    /// Whether the next word would make a move with an `N` before it, as in `N f3`.
+    fn is_knight_move_apart(&self, position: &Position) -> bool {
+        self.tokens.as_slice().first().is_some_and(|next| {
+            let joined = format!("N{}", self.word(next));
+            next.kind == Kind::Word && spelling::read_move(position, &joined, self.letters).is_ok()
         })
     }
+}
 
-    fn san(&mut self, draft: &mut Draft, san: SanPlus) -> Flow {
-        let ply = draft.plies.pop().unwrap_or(0);
-        draft.plies.push(ply + 1);
-        let numbered = std::mem::take(&mut draft.interrupted) || ply.is_multiple_of(2);
-        match draft.variation() {
-            Some(words) => words
-                .extend(numbered.then(|| move_number(ply)).into_iter().chain([san.to_string()])),
-            None => flow(draft.play(san.san))?,
-        }
-        Continue(())
+fn explain(misfit: Misfit, word: &str, position: &Position) -> String {
+    let (number, is_foreign) = (
+        move_number(position.ply_number()),
+        word.starts_with(char::is_uppercase) && spelling::looks_like_move(word),
+    );
+    let short: String = word.chars().take(40).collect();
+    match misfit {
+        Misfit::Illegal => format!("{number} {short} is not legal"),
+        Misfit::Ambiguous => format!("{number} {short} is ambiguous"),
+        Misfit::NotAMove if is_foreign => format!(
+            "{short:?} is not a move; --pieces names the letters of another language, \
+             such as KDTLS for German or RDTFC for French"
+        ),
+        Misfit::NotAMove => format!("{short:?} is not a move"),
     }
+}
 
-    fn nag(&mut self, draft: &mut Draft, Nag(glyph): Nag) -> Flow {
-        if let Some(words) = draft.variation() {
-            words.push(format!("${glyph}"));
-        } else if let Some(last) = draft.game.moves.last_mut() {
-            last.glyphs.push(glyph);
-        }
-        Continue(())
-    }
+fn quoted(word: &str) -> String {
+    format!("{:?}", word.chars().take(40).collect::<String>())
+}
 
-    fn comment(&mut self, draft: &mut Draft, comment: RawComment) -> Flow {
-        let text = String::from_utf8_lossy(comment.as_bytes()).trim().to_owned();
-        draft.interrupted = true;
-        match draft.variation() {
-            Some(words) => words.extend(comment_words(&text)),
-            None => draft
-                .game
-                .moves
-                .last_mut()
-                .map_or(&mut draft.game.intro, |last| &mut last.comments)
-                .push(text),
-        }
-        Continue(())
-    }
+fn comment_text(token: &str) -> CompactString {
+    tidy(if token.starts_with('{') { &token[1..token.len() - 1] } else { &token[1..] })
+}
 
-    fn begin_variation(&mut self, draft: &mut Draft) -> Flow<Skip> {
-        if let Some(words) = draft.variation() {
-            words.push("(".to_owned());
-        } else {
-            flow(draft.game.moves.last_mut().context("a variation comes before the first move"))?
-                .variations
-                .push(Vec::new());
-        }
-        draft.plies.push(draft.plies.last().map_or(0, |ply| ply.saturating_sub(1)));
-        draft.interrupted = true;
-        Continue(Skip(false))
+/// A backslash escapes only a quote or another backslash, so that `C:\games` stays whole.
+fn unescape(value: &str) -> CompactString {
+    if !value.bytes().any(|byte| byte == b'\\') {
+        return value.into();
     }
+    value.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect::<Vec<_>>().join("\\").into()
+}
 
-    fn end_variation(&mut self, draft: &mut Draft) -> Flow {
-        draft.plies.truncate((draft.plies.len() - 1).max(1));
-        draft.variation().into_iter().for_each(|words| words.push(")".to_owned()));
-        draft.interrupted = true;
-        Continue(())
-    }
-
-    fn outcome(&mut self, draft: &mut Draft, outcome: pgn_reader::Outcome) -> Flow {
-        if draft.plies.len() == 1 {
-            draft.game.outcome = draft.game.outcome.or(known(outcome));
-        }
-        Continue(())
-    }
-
-    fn end_game(&mut self, draft: Draft) -> Result<PgnGame> {
-        ensure!(draft.plies.len() == 1, "a variation is never closed");
-        Ok(draft.game)
-    }
+fn is_chess(variant: &str) -> bool {
+    let name =
+        variant.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "").replace("chess", "");
+    PLAYABLE.contains(&name.as_str()) || name.contains("odds")
 }

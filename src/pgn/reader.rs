@@ -1,200 +1,266 @@
-//! Cuts a PGN file into games, and tidies each for pgn-reader.
-//!
-//! That parser knows no encodings or line numbers, ends a game at any blank line, and skips a move
-//! that it cannot read without a word. So the cutting is done here, and such moves are caught.
+//! Finds the games in a PGN file of any size, and the notes between them.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use shakmaty::san::SanPlus;
+use anyhow::{Context, Result};
 
-use crate::files;
+use super::letters::PieceLetters;
+use super::lexer::{self, Kind, Lexer, Token, first_line};
+use super::spelling::looks_like_move;
+use super::{PgnGame, parse};
+use crate::files::{self, Encoding, TextReader};
 
 /// Far above any annotated game.
 const MAX_GAME_BYTES: usize = 16 << 20;
-const RESULTS: [&str; 5] = ["1-0", "0-1", "1/2-1/2", "½-½", "*"];
+/// How far ahead a line is looked at, to tell a note from a game without tags.
+const LOOKAHEAD_BYTES: usize = 4096;
 
-/// One game, not yet parsed.
-#[derive(Debug, Default)]
-pub struct GameText {
-    /// As the file has it.
-    pub original: String,
-    pub(super) tidy: String,
-    pub(super) first_line: u64,
-    /// The first word that looks like a move and is none.
-    pub(super) garbled: Option<String>,
-    pub(super) in_comment: bool,
-    has_tags: bool,
-    has_movetext: bool,
-    has_moves: bool,
-    ended: bool,
+/// How a PGN file is written, where the file itself does not say.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct ReadArgs {
+    /// The letters for king, queen, rook, bishop and knight, such as KDTLS [default: KQRBN]
+    #[arg(long, value_name = "LETTERS")]
+    pub pieces: Option<PieceLetters>,
+    /// The encoding of the PGN, such as windows-1250 [default: guessed]
+    #[arg(long, value_name = "NAME", value_parser = files::parse_encoding)]
+    pub encoding: Option<Encoding>,
+}
+
+/// A stretch of a file. Together the entries hold all of it.
+#[derive(Debug, PartialEq)]
+pub enum Entry {
+    Game(Box<PgnGame>),
+    /// Text between games, such as a title.
+    Note(String),
+    /// A game that cannot be read, as the file has it. The reason names the line.
+    Refused {
+        text: String,
+        reason: String,
+    },
+    /// More text of a game that was refused for its size.
+    Overflow(String),
 }
 
 pub struct Reader {
-    input: BufReader<Box<dyn Read + Send>>,
+    input: TextReader,
     path: PathBuf,
-    size: u64,
-    lines_read: u64,
-    /// The line that began the next game.
-    held: Option<String>,
+    letters: PieceLetters,
+    /// The text at hand, of which all from `at` on is still to be read.
+    text: String,
+    at: usize,
+    /// Whether the input has more than that.
+    more: bool,
+    line: usize,
+    bytes_read: u64,
+    overflowing: bool,
+    tokens: Vec<Token>,
 }
 
 impl Reader {
-    pub fn open(path: &Path) -> Result<Self> {
-        let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
-        let size = file.metadata()?.len();
-        Ok(Self::new(file, size, path.to_owned()))
+    pub fn open(path: &Path, args: &ReadArgs) -> Result<Self> {
+        let input = TextReader::open(path, args.encoding);
+        Ok(Self::new(input.with_context(|| format!("cannot read {}", path.display()))?, path, args))
     }
 
-    pub(super) fn new(input: impl Read + Send + 'static, size: u64, path: PathBuf) -> Self {
-        let decoded =
-            encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).build(input);
-        Self { input: BufReader::new(Box::new(decoded)), path, size, lines_read: 0, held: None }
+    pub fn new(input: TextReader, path: &Path, args: &ReadArgs) -> Self {
+        Self {
+            input,
+            path: path.to_owned(),
+            letters: args.pieces.clone().unwrap_or_default(),
+            text: String::new(),
+            at: 0,
+            more: true,
+            line: 1,
+            bytes_read: 0,
+            overflowing: false,
+            tokens: Vec::new(),
+        }
     }
 
-    /// The file's size in bytes.
-    pub fn size(&self) -> u64 {
-        self.size
+    /// About what [`Self::bytes_read`] will come to, if that is known.
+    pub fn size(&self) -> Option<u64> {
+        self.input.size()
     }
 
-    /// Text between games that holds no tag and no move, such as a title, is passed over.
-    pub fn next_game(&mut self) -> Result<Option<GameText>> {
-        let mut game = GameText::default();
-        while let Some(line) = self
-            .next_line(game.original.len())
-            .with_context(|| format!("cannot read {}", self.path.display()))?
-        {
-            if game.ends_before(line.trim()) {
-                if game.has_tags || game.has_moves {
-                    self.held = Some(line);
-                    break;
-                }
-                game = GameText::default();
+    pub fn guessed_encoding(&self) -> Option<Encoding> {
+        self.input.guessed()
+    }
+
+    pub fn bytes_read(&self) -> u64 {
+        self.bytes_read
+    }
+
+    /// An error means that the file itself cannot be read any further.
+    pub fn next_entry(&mut self) -> Result<Option<Entry>> {
+        loop {
+            if self.more && self.text.len() - self.at < 2 * LOOKAHEAD_BYTES {
+                self.refill()?;
             }
-            game.add(&line, self.lines_read);
-        }
-        Ok((game.has_tags || game.has_moves).then_some(game))
-    }
-
-    /// Lines may end in LF, CRLF or CR.
-    fn next_line(&mut self, game_bytes: usize) -> Result<Option<String>> {
-        if self.held.is_some() {
-            return Ok(self.held.take());
-        }
-        let (mut bytes, mut input) = (Vec::new(), self.input.by_ref().bytes());
-        let end = loop {
-            match input.next().transpose()? {
-                end @ (None | Some(b'\n' | b'\r')) => break end,
-                Some(byte) => bytes.push(byte),
+            let rest = &self.text[self.at..];
+            if rest.is_empty() {
+                return Ok(None);
             }
-            ensure!(
-                game_bytes + bytes.len() < MAX_GAME_BYTES,
-                "the game at line {} is over the limit of {} MiB",
-                self.lines_read + 1,
-                MAX_GAME_BYTES >> 20
-            );
-        };
-        if end == Some(b'\r') && self.input.fill_buf()?.starts_with(b"\n") {
-            self.input.consume(1);
-        }
-        self.lines_read += 1;
-        Ok((end.is_some() || !bytes.is_empty()).then(|| files::decode(&bytes).into_owned()))
-    }
-}
-
-impl GameText {
-    /// About how much of the file this is.
-    pub fn size(&self) -> u64 {
-        self.original.len() as u64
-    }
-
-    fn ends_before(&self, line: &str) -> bool {
-        if self.in_comment {
-            // An unclosed comment must not swallow the rest of the file.
-            return line.starts_with("[Event \"");
-        }
-        let second_event = line.starts_with("[Event ") && self.tidy.contains("[Event ");
-        second_event
-            || self.has_movetext && line.starts_with('[')
-            || self.ended && line.starts_with(char::is_alphanumeric)
-    }
-
-    fn add(&mut self, line: &str, number: u64) {
-        self.original.extend([line, "\n"]);
-        let spaced = line.replace(|c: char| c.is_whitespace() || c.is_control(), " ");
-        let mut rest = spaced.trim();
-        if rest.is_empty() || line.starts_with('%') && !self.in_comment {
-            return;
-        }
-        if self.tidy.is_empty() {
-            self.first_line = number;
-        }
-        if rest.starts_with('[') && !self.has_movetext {
-            self.has_tags = true;
-            let straight = if rest.contains('"') {
-                rest.to_owned()
+            let blanks = rest.len() - rest.trim_start_matches(lexer::is_blank).len();
+            if self.overflowing {
+                return Ok(Some(self.overflow()));
+            } else if blanks > 0 {
+                self.advance(self.at + blanks);
+                continue;
+            }
+            let note = note_end(&self.text, self.at);
+            let end = note.unwrap_or_else(|| cut_game(&self.text, self.at, &mut self.tokens));
+            if end - self.at > MAX_GAME_BYTES {
+                let limit = MAX_GAME_BYTES >> 20;
+                let reason =
+                    format!("line {}: the game is over the limit of {limit} MiB", self.line);
+                self.overflowing = self.more && end == self.text.len();
+                return Ok(Some(Entry::Refused { text: self.advance(end).to_owned(), reason }));
+            } else if self.more && end == self.text.len() {
+                self.refill()?;
+            } else if note.is_some() {
+                return Ok(Some(Entry::Note(self.advance(end).trim_end().to_owned())));
             } else {
-                rest.replace(['“', '”'], "\"")
-            };
-            self.tidy.extend([&straight, "\n"]);
-            return;
-        }
-        self.has_movetext = true;
-        while !rest.is_empty() {
-            rest = if self.in_comment { self.add_comment(rest) } else { self.add_moves(rest) };
-        }
-        self.tidy.push(' ');
-    }
-
-    /// Returns what follows the comment on this line.
-    fn add_comment<'a>(&mut self, text: &'a str) -> &'a str {
-        let (comment, rest) = text.split_at(text.find('}').map_or(text.len(), |end| end + 1));
-        self.tidy.push_str(comment);
-        self.in_comment = !comment.ends_with('}');
-        rest
-    }
-
-    /// Returns the comment that follows the moves on this line.
-    fn add_moves<'a>(&mut self, text: &'a str) -> &'a str {
-        let (moves, rest) = text.split_at(text.find(['{', ';']).unwrap_or(text.len()));
-        let moves: String = moves.replace("e.p.", " ").chars().filter_map(plain).collect();
-        for word in moves.split([' ', '.', '(', ')', '!', '?', '$']).filter(|word| !word.is_empty())
-        {
-            self.ended = RESULTS.contains(&word);
-            let names_square =
-                word.as_bytes().windows(2).any(|pair| matches!(pair, [b'a'..=b'h', b'1'..=b'8']));
-            match word.trim_start_matches(|c: char| c.is_ascii_digit()).parse::<SanPlus>() {
-                Ok(_) => self.has_moves = true,
-                Err(_) if names_square && self.garbled.is_none() => {
-                    self.garbled = Some(word.to_owned())
-                }
-                Err(_) => {}
+                return Ok(Some(self.game(end)));
             }
         }
-        self.tidy.push_str(&moves);
-        if let Some(comment) = rest.strip_prefix(';') {
-            self.tidy.extend(["{", &comment.replace('}', ")"), "}"]);
-            return "";
+    }
+
+    /// At least doubles what is at hand, so that a large game is cut only a few times.
+    fn refill(&mut self) -> Result<()> {
+        self.text.drain(..std::mem::take(&mut self.at));
+        let wanted = (2 * self.text.len()).clamp(2 * LOOKAHEAD_BYTES, MAX_GAME_BYTES + 1);
+        while self.more && self.text.len() < wanted {
+            let more = self.input.read_block(&mut self.text);
+            self.more = more.with_context(|| format!("cannot read {}", self.path.display()))?;
         }
-        self.in_comment = !rest.is_empty();
-        rest
+        Ok(())
+    }
+
+    /// Moves on, and returns the text that was passed.
+    fn advance(&mut self, end: usize) -> &str {
+        let passed = &self.text[std::mem::replace(&mut self.at, end)..end];
+        self.line += line_breaks(passed);
+        self.bytes_read += passed.len() as u64;
+        passed
+    }
+
+    fn game(&mut self, end: usize) -> Entry {
+        match parse::parse(&self.text, &self.tokens, &self.letters) {
+            Ok(game) => {
+                self.advance(end);
+                Entry::Game(Box::new(game))
+            }
+            Err(fault) => {
+                let line = self.line + line_breaks(&self.text[self.at..fault.at]);
+                let reason = format!("line {line}: {}", fault.reason);
+                Entry::Refused { text: self.advance(end).trim_end().to_owned() + "\n\n", reason }
+            }
+        }
+    }
+
+    /// A game that is too large to hold goes on until a line that begins with a tag.
+    fn overflow(&mut self) -> Entry {
+        let lines = self.text[self.at..].match_indices('\n').map(|(at, _)| self.at + at + 1);
+        let is_tag = |&at: &usize| {
+            self.text[at..].starts_with('[')
+                && Lexer::new(&self.text, at).next().is_some_and(|token| token.kind == Kind::Tag)
+        };
+        let next_game = std::iter::once(self.at).chain(lines).find(is_tag);
+        self.overflowing = next_game.is_none();
+        Entry::Overflow(self.advance(next_game.unwrap_or(self.text.len())).to_owned())
     }
 }
 
-/// What word processors and figurine fonts put in place of PGN's own characters.
-fn plain(c: char) -> Option<char> {
-    Some(match c {
-        '♔' | '♚' => 'K',
-        '♕' | '♛' => 'Q',
-        '♖' | '♜' => 'R',
-        '♗' | '♝' => 'B',
-        '♘' | '♞' => 'N',
-        '♙' | '♟' | '\u{200b}' | '\u{feff}' => return None,
-        '‐'..='―' | '−' => '-',
-        '…' => '.',
-        '×' => 'x',
-        other => other,
-    })
+fn line_breaks(text: &str) -> usize {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count()
+}
+
+/// Where the note that begins here ends, or None if a game begins here. A note is a line or a
+/// comment that begins with neither a tag nor moves.
+fn note_end(text: &str, start: usize) -> Option<usize> {
+    let word = |token: &Token| &text[token.span.clone()];
+    let is_move = |token: &Token| token.kind == Kind::Word && looks_like_move(word(token));
+    let begins_moves = |from: usize| {
+        let mut tokens =
+            Lexer::new(&text[..text.floor_char_boundary(from + LOOKAHEAD_BYTES)], from);
+        tokens.next().zip(tokens.next()).is_some_and(|(first, second)| match first.kind {
+            Kind::Number => is_move(&second),
+            _ => {
+                is_move(&first)
+                    && (is_move(&second) || !matches!(second.kind, Kind::Word | Kind::Tag))
+            }
+        })
+    };
+    let line_end = || start + first_line(&text[start..]).len();
+    let Some(first) = Lexer::new(text, start).next() else { return Some(line_end()) };
+    match first.kind {
+        _ if first.span.start > start && first.span.start > line_end() => Some(line_end()),
+        Kind::Tag => None,
+        Kind::LineComment => Some(first.span.end),
+        Kind::Comment => (!begins_moves(first.span.end)).then_some(first.span.end),
+        // Its end may be in the next block.
+        Kind::UnclosedComment if first.span.end == text.len() => None,
+        _ if begins_moves(start) => None,
+        _ => {
+            let line: Vec<_> =
+                Lexer::new(&text[..line_end()], start).take(LOOKAHEAD_BYTES).collect();
+            if let Some(tag) = line.iter().find(|t| t.kind == Kind::Tag && word(t).contains('"')) {
+                return Some(tag.span.start);
+            }
+            // Moves and a result are a game, which is better refused than passed over.
+            let has_moves =
+                line.windows(2).any(|two| two[0].kind == Kind::Number && is_move(&two[1]));
+            (!has_moves || line.last()?.kind != Kind::Result).then(line_end)
+        }
+    }
+}
+
+/// Collects the tokens of the game that begins here, and returns where the next entry begins.
+fn cut_game(text: &str, start: usize, tokens: &mut Vec<Token>) -> usize {
+    let word = |token: &Token| &text[token.span.clone()];
+    let (mut depth, mut has_moves, mut has_event, mut has_result) = (0_usize, false, false, false);
+    let (mut first_tag, mut words) = (None, 0);
+    tokens.clear();
+    for token in Lexer::new(text, start) {
+        let gap = || &text[tokens.last().map_or(start, |last| last.span.end)..token.span.start];
+        let begins_next = match token.kind {
+            // A comment on the result's line, such as "White resigns", is still the game's.
+            Kind::Comment | Kind::LineComment if has_result => gap().contains('\n'),
+            _ if has_result => true,
+            Kind::Tag => {
+                let name = lexer::tag_name(word(&token)).0;
+                let repeats = first_tag == Some(name) || has_event && name == "Event";
+                first_tag.get_or_insert(name);
+                has_event |= name == "Event";
+                has_moves || repeats
+            }
+            // Without tags or a result, only its numbering shows where a game begins.
+            Kind::Number if depth == 0 && has_moves && word(&token) == "1." => {
+                let is_blacks = text[token.span.end..].trim_start().starts_with(['.', '…']);
+                !is_blacks && line_breaks(gap()) > usize::from(words < 2)
+            }
+            _ => false,
+        };
+        if begins_next {
+            return token.span.start;
+        }
+        match token.kind {
+            Kind::Open => depth += 1,
+            Kind::Close => depth = depth.saturating_sub(1),
+            Kind::Result => has_result = depth == 0 && !is_in_tag(text, &token),
+            Kind::Word => {
+                words += usize::from(depth == 0);
+                has_moves = has_moves || looks_like_move(word(&token));
+            }
+            Kind::UnclosedComment => has_moves = true,
+            _ => {}
+        }
+        tokens.push(token);
+    }
+    text.len()
+}
+
+/// Whether a result is the value of a tag that has lost its beginning.
+fn is_in_tag(text: &str, token: &Token) -> bool {
+    text[token.span.end..].starts_with(['"', ']'])
 }

@@ -1,9 +1,10 @@
-//! Lines from a client, in whatever encoding and of whatever length.
+//! Lines from a client, in UTF-8 or Latin-1 and of whatever length.
 
 use std::io::{BufRead, Read};
 
+use encoding_rs::{UTF_8, WINDOWS_1252};
+
 use super::Fault;
-use crate::files::decode;
 
 /// Room for the `position` line of the longest game, several times over.
 const MAX_LINE_BYTES: u64 = 4 << 20;
@@ -19,7 +20,9 @@ pub fn lines(mut input: impl BufRead) -> impl Iterator<Item = Result<String, Fau
             .ok()
             .filter(|&length| length > 0)?;
         if (length as u64) < MAX_LINE_BYTES || bytes.ends_with(b"\n") {
-            return Some(Ok(decode(&bytes).into_owned()));
+            // Cute Chess writes Latin-1, and one line is too little to guess an encoding from.
+            let encoding = if str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+            return Some(Ok(encoding.decode(&bytes).0.into_owned()));
         }
         input.skip_until(b'\n').ok()?;
         let reason = format!("the line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20);

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::chess::{Color, Game, Move, Position};
 use crate::console::side_name;
-use crate::files;
-use crate::pgn::{self, Annotated, PgnGame};
+use crate::files::{Kind, Output};
+use crate::pgn::{self, Annotated, Entry, PgnGame};
 
 const ENGINE: &str = "Farsight";
 
@@ -84,16 +84,11 @@ impl Sheet {
 
     pub fn resume(path: &Path) -> Result<Self> {
         let read = || {
-            let mut reader = pgn::Reader::open(path)?;
-            let record = reader.next_game()?.context("it holds no game")?.parse()?;
-            ensure!(
-                reader.next_game()?.is_none(),
-                "it holds several games, and saving would lose the others"
-            );
+            let record = only_game(path)?;
             let human =
                 Color::ALL.into_iter().find(|&side| record.tag(side_name(!side)) == Some(ENGINE));
             let control = record.tag("TimeControl").and_then(|text| TimeControl::parse(text, 1.0));
-            Ok(Self {
+            anyhow::Ok(Self {
                 human: human.context("neither of its players is Farsight")?,
                 record,
                 path: path.to_owned(),
@@ -104,7 +99,7 @@ impl Sheet {
     }
 
     pub fn save(&self) -> Result<()> {
-        files::write(&self.path, self.record.to_string())
+        Output::check(&self.path, Kind::Pgn, None::<&Path>)?.write(self.record.to_string())
     }
 
     /// The engine's rating, unless it plays at full strength.
@@ -141,7 +136,7 @@ impl Sheet {
         let clock = self.clock(self.game().position().turn()).zip(self.control);
         let left = clock.map(|(before, control)| before.saturating_sub(spent) + control.increment);
         let comments =
-            left.map(|left| format!("[%clk {}]", clock_face(left))).into_iter().collect();
+            left.map(|left| format!("[%clk {}]", clock_face(left)).into()).into_iter().collect();
         self.record.moves.push(Annotated { comments, ..mv.into() });
     }
 
@@ -149,6 +144,18 @@ impl Sheet {
     pub fn undo(&mut self) -> bool {
         let last = self.moves_of(self.human).last().map(|(ply, _)| ply);
         last.inspect(|&ply| self.record.moves.truncate(ply)).is_some()
+    }
+}
+
+/// Saving writes the game alone, so a file that holds more is refused.
+fn only_game(path: &Path) -> Result<PgnGame> {
+    ensure!(path.metadata()?.is_file(), "it is not a file");
+    let mut reader = pgn::Reader::open(path, &pgn::ReadArgs::default())?;
+    match (reader.next_entry()?, reader.next_entry()?) {
+        (Some(Entry::Game(game)), None) => Ok(*game),
+        (Some(Entry::Refused { reason, .. }), _) => bail!(reason),
+        (_, None) => bail!("it holds no game"),
+        _ => bail!("it holds several games or a note, and saving would lose them"),
     }
 }
 

@@ -13,7 +13,6 @@ use super::{board, typed};
 use crate::chess::{Color, Ending, Game, Move, Outcome};
 use crate::console::side_name;
 use crate::engine::{Engine, Go, Report, Settings};
-use crate::files;
 use crate::pgn::numbered_line;
 use crate::progress::say;
 use crate::search::{Clock, Limits};
@@ -52,13 +51,12 @@ impl Table {
     pub fn new(sheet: Sheet) -> Result<Self> {
         let ((line, lines), (answer, answers), (interrupt, interrupts)) =
             (unbounded(), unbounded(), unbounded());
-        let read = move || {
-            io::stdin()
-                .lock()
-                .split(b'\n')
-                .map_while(Result::ok)
-                .try_for_each(|bytes| line.send(files::decode(&bytes).into_owned()))
-        };
+        let read =
+            move || {
+                io::stdin().lock().split(b'\n').map_while(Result::ok).try_for_each(|bytes| {
+                    line.send(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+                })
+            };
         thread::Builder::new().spawn(read)?;
         let interrupt = Arc::new(interrupt);
         let while_playing: Weak<Sender<()>> = Arc::downgrade(&interrupt);

@@ -83,7 +83,8 @@ fn show(game: impl Game, depth: u8, args: &Args) -> Result<()> {
     let tree =
         grow(&game, depth, if args.svg.is_some() { MAX_DRAWN_NODES } else { MAX_NODES }, args)?;
     if let Some(path) = &args.svg {
-        files::write(path, picture::draw(&tree))?;
+        files::Output::check(path, files::Kind::Picture, None::<PathBuf>)?
+            .write(picture::draw(&tree))?;
     }
     if args.solve {
         return play_out(game, depth, args);

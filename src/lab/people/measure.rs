@@ -67,7 +67,11 @@ pub fn run(args: &Args) -> Result<()> {
     let (new_human, table) = (args.subject.load()?, Table::load(&args.games)?);
     let new_bench = || {
         let rival = args.rival.as_deref().map(Peer::start).transpose()?;
-        Ok(Bench { human: new_human(), referee: Referee::new(args.referee.as_deref())?, rival })
+        Ok(Bench {
+            human: new_human(),
+            referee: Referee::new(args.referee.as_deref(), args.depth)?,
+            rival,
+        })
     };
     let examine = |bench: &mut Bench, moment| bench.examine(&moment, args.depth).map(Some);
     let counts = std::array::from_fn(|band| args.positions[band.min(args.positions.len() - 1)]);
@@ -115,7 +119,7 @@ impl Bench {
             rival.set_rating(rating.get())?;
             moves.push(rival.search(position, depth, &[])?.best);
         }
-        let losses = self.referee.losses(game, &moves, depth)?;
+        let losses = self.referee.losses(game, &moves)?;
         let taken_on = game.recent().taken_on();
         let judge = |(mv, loss): (Move, f32)| Judged {
             matches: mv == *played,

@@ -19,10 +19,11 @@ use clap::ValueEnum;
 
 use super::adam::{Moments, step_size};
 use super::games::player::PlayerArgs;
+use crate::files::{Kind, Output};
 use crate::human::attention::SIGN_NAMES;
 use crate::human::choice::motive_names;
 use crate::human::{Human, Model};
-use crate::progress::{Threads, say};
+use crate::progress::Threads;
 use table::Table;
 
 #[derive(Debug, clap::Args)]
@@ -77,6 +78,7 @@ impl Subject {
 
 /// `farsight-lab fit-human`.
 pub fn run(args: &Args) -> Result<()> {
+    let output = Output::check(&args.out, Kind::People, args.model.iter().chain([&args.games]))?;
     let mut model = match Part::value_variants().iter().all(|part| args.parts.contains(part)) {
         true => Model::default(),
         false => Arc::unwrap_or_clone(Model::load_or_embedded(args.model.as_deref())?),
@@ -88,17 +90,20 @@ pub fn run(args: &Args) -> Result<()> {
     }
     if args.parts.contains(&Part::Attention) {
         model.attention = attention::fit(&table, 10 * positions, threads)?;
-        show(&SIGN_NAMES, &model.attention);
+        show(&output, &SIGN_NAMES, &model.attention);
     }
     if args.parts.contains(&Part::Choice) {
         model.choice = choice::fit(&table, Arc::new(model.clone()), positions, threads)?;
-        show(&motive_names(), &model.choice);
+        show(&output, &motive_names(), &model.choice);
     }
-    crate::files::write(&args.out, model.to_bytes())
+    output.write(model.to_bytes())
 }
 
-fn show(names: &[impl Display], weights: &[f32]) {
-    names.iter().zip(weights).for_each(|(name, weight)| say!("  {weight:+.2}  {name}"));
+fn show(output: &Output, names: &[impl Display], weights: &[f32]) {
+    names
+        .iter()
+        .zip(weights)
+        .for_each(|(name, weight)| output.say(format!("  {weight:+.2}  {name}")));
 }
 
 /// The mean of some figures from 0 to 1, in percent.

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, ensure};
 use super::{Subject, percent, rows};
 use crate::chess::{Ending, Game, Move, Position};
 use crate::human::{Human, Persona, Rating};
+use crate::parallel;
 use crate::progress::{Progress, Threads, say};
-use crate::{files, parallel};
 
 const PLAYERS: [i32; 7] = [400, 800, 1200, 1600, 2000, 2400, 2800];
 /// The lowest rating of each class of puzzles.
@@ -36,7 +36,7 @@ struct Puzzle {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let read = || parse(&files::decode(&files::read(&args.puzzles, rows::MAX_FILE_BYTES)?));
+    let read = || parse(&rows::load(&args.puzzles)?);
     let mut puzzles =
         read().with_context(|| format!("cannot read the puzzles in {}", args.puzzles.display()))?;
     ensure!(!puzzles.is_empty(), "{} holds no puzzles", args.puzzles.display());

@@ -1,11 +1,20 @@
-//! Tables of text whose first line names the columns, separated by tabs, commas or semicolons.
+//! Tables of text with a line that names the columns, separated by tabs, commas or semicolons.
 
-use anyhow::{Context, Result, ensure};
-use csv::{ReaderBuilder, Trim};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use csv::{ReaderBuilder, StringRecord, Trim};
 
 use crate::chess::{CastlingMode, Move, Position};
+use crate::files::TextReader;
 
-pub const MAX_FILE_BYTES: u64 = 4 << 30;
+const MAX_BYTES: u64 = 4 << 30;
+/// A title or a few lines about the table may stand above its header.
+const HEADER_LINES: usize = 20;
+
+pub fn load(path: &Path) -> Result<String> {
+    TextReader::open(path, None)?.read_all(MAX_BYTES)
+}
 
 /// Hands `parse` the cells of the named columns, row by row. A name that ends in `?` may be absent.
 pub fn read<const N: usize, T>(
@@ -13,24 +22,11 @@ pub fn read<const N: usize, T>(
     names: [&str; N],
     parse: impl Fn([&str; N]) -> Result<T>,
 ) -> Result<Vec<T>> {
-    let separator = text.bytes().find(|byte| b"\t,;".contains(byte)).unwrap_or(b',');
-    let mut reader = ReaderBuilder::new()
-        .delimiter(separator)
-        .flexible(true)
-        .trim(Trim::All)
-        .from_reader(text.as_bytes());
-    let header = reader.headers()?;
-    ensure!(!header.is_empty(), "it is empty");
-    let places = names.map(|name| {
-        header.iter().position(|column| column.eq_ignore_ascii_case(name.trim_end_matches('?')))
-    });
-    for (name, place) in names.iter().zip(places) {
-        ensure!(place.is_some() || name.ends_with('?'), "its first line names no column {name}");
-    }
+    let Header { line, start, separator, places } = Header::find(text, names)?;
     let mut rows = Vec::new();
-    for (number, cells) in (2_u64..).zip(reader.records()) {
+    for (number, cells) in (line..).zip(records(&text[start..], separator)).skip(1) {
         let cells = cells?;
-        if cells.iter().any(|cell| !cell.is_empty()) {
+        if cells.iter().any(|cell| !cell.is_empty() && cell != "```") {
             let cell = |place: Option<usize>| cells.get(place?);
             let row = parse(places.map(|place| cell(place).unwrap_or_default()));
             rows.push(row.with_context(|| format!("row {number}"))?);
@@ -39,9 +35,53 @@ pub fn read<const N: usize, T>(
     Ok(rows)
 }
 
-/// Spreadsheets write 1500 as `1500.0` too. A fraction may be a misread `1.500`, so it is refused.
+fn records(text: &str, separator: u8) -> impl Iterator<Item = csv::Result<StringRecord>> {
+    let mut builder = ReaderBuilder::new();
+    builder.delimiter(separator).has_headers(false).flexible(true).trim(Trim::All);
+    builder.from_reader(text.as_bytes()).into_records()
+}
+
+struct Header<const N: usize> {
+    line: u64,
+    /// Where it begins in the text.
+    start: usize,
+    separator: u8,
+    places: [Option<usize>; N],
+}
+
+impl<const N: usize> Header<N> {
+    /// `White Elo` and `WhiteElo` both name the column `white_elo`.
+    fn find(text: &str, names: [&str; N]) -> Result<Self> {
+        ensure!(!text.trim().is_empty(), "it is empty");
+        let bare = |name: &str| name.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
+        let (mut start, mut fewest_missing) = (0, names.to_vec());
+        for (line, row) in (1..).zip(text.split_inclusive('\n').take(HEADER_LINES)) {
+            for separator in *b"\t,;" {
+                let cells = records(row, separator).next().transpose()?.unwrap_or_default();
+                let place = |name: &str| cells.iter().position(|cell| bare(cell) == bare(name));
+                let mut missing = names.to_vec();
+                missing.retain(|name| !name.ends_with('?') && place(name).is_none());
+                if missing.is_empty() {
+                    return Ok(Self { line, start, separator, places: names.map(place) });
+                }
+                fewest_missing = std::cmp::min_by_key(fewest_missing, missing, Vec::len);
+            }
+            start += row.len();
+        }
+        bail!("its header names no column {}", fewest_missing[0])
+    }
+}
+
+/// Spreadsheets also write 1500 as `1500.0`, `1,500`, `1.500` or `1 500`.
 pub fn rating(cell: &str) -> Result<i32> {
-    let whole = cell.parse::<f32>().ok().filter(|number| number.fract() == 0.0 && *number >= 10.0);
+    let digits: String = match cell.chars().collect::<Vec<_>>()[..] {
+        [thousands, ',' | '.' | '\'' | ' ' | '\u{a0}' | '\u{202f}', a, b, c] => {
+            [thousands, a, b, c].iter().collect()
+        }
+        _ => cell.replace(',', "."),
+    };
+    let whole =
+        digits.parse::<f32>().ok().filter(|number| number.fract() == 0.0 && *number >= 10.0);
     whole.map(|number| number as i32).with_context(|| format!("{cell:?} is not a rating"))
 }
 
@@ -63,7 +103,7 @@ mod tests {
 
     #[test]
     fn columns_are_found_by_name_and_faults_by_line() {
-        let table = |text| {
+        let table = |text: &str| {
             read(text, ["a", "b?"], |[a, b]| Ok((rating(a)?, b.to_owned())))
                 .map_err(|error| format!("{error:#}"))
         };
@@ -71,9 +111,12 @@ mod tests {
             table("x,B,\"A\"\r\n\"0,5\",one,900\r\n,,\r\n"),
             Ok(vec![(900, "one".to_owned())])
         );
-        assert_eq!(table("x;a\r1;1500.0\r"), Ok(vec![(1500, String::new())]));
+        for rating in ["1500.0", "1500,0", "1.500", "1,500", "1\u{a0}500"] {
+            let text = format!("```\nClub, 2026\n\nx;A_\n1;{rating}\n```\n");
+            assert_eq!(table(&text), Ok(vec![(1500, String::new())]));
+        }
         assert!(
-            table("a\n900\n1.000").unwrap_err().starts_with("row 3: \"1.000\" is not a rating")
+            table("Title\na\n900\n1.5").unwrap_err().starts_with("row 4: \"1.5\" is not a rating")
         );
         assert!(table("b\n1").unwrap_err().contains("no column a"));
     }

@@ -7,7 +7,6 @@ use rand::seq::SliceRandom;
 
 use super::rows;
 use crate::chess::{Game, Move, Position};
-use crate::files;
 use crate::human::Rating;
 use crate::lab::games::opening::rng_for;
 use crate::parallel;
@@ -51,7 +50,7 @@ pub struct Table(Vec<RatedGame>);
 
 impl Table {
     pub fn load(path: &Path) -> Result<Self> {
-        let read = || Self::parse(&files::decode(&files::read(path, rows::MAX_FILE_BYTES)?));
+        let read = || Self::parse(&rows::load(path)?);
         read().with_context(|| format!("cannot read the games in {}", path.display()))
     }
 
