@@ -44,6 +44,8 @@ impl Position {
 
     /// Reads a FEN of four to six fields, with castling rights as `KQkq` or as file letters.
     pub fn from_fen_with_repairs(fen: &str) -> Result<(Self, Vec<Repair>), FenError> {
+        // Word processors turn a lone hyphen into a dash.
+        let fen = fen.replace(['–', '—', '−'], "-");
         let fields: Vec<&str> = fen.split_whitespace().collect();
         if !(4..=6).contains(&fields.len()) {
             return Err(FenError::FieldCount(fields.len()));
@@ -130,6 +132,11 @@ mod tests {
         for original in random_positions(20) {
             assert_eq!(position(&original.fen()).to_setup(), original.to_setup());
         }
+    }
+
+    #[test]
+    fn dashes_are_read_as_hyphens() {
+        assert_eq!(position("4k3/8/8/8/8/8/8/4K2R w – —"), position("4k3/8/8/8/8/8/8/4K2R w - -"));
     }
 
     #[test]
