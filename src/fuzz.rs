@@ -177,9 +177,12 @@ fn pgn(bytes: &[u8], _: &Path) -> bool {
     let Some(read) = entries(bytes) else { return false };
     for entry in &read {
         let pgn::Entry::Game(game) = entry else { continue };
-        let written = format!("[First \"?\"]\n{game}");
+        // Without a tag, a game of no moves would read as a note.
+        let mut game = game.clone();
+        game.set_tag("Annotator", "?");
+        let written = game.to_string();
         match entries(written.as_bytes()).as_deref() {
-            Some([pgn::Entry::Game(again)]) => assert_eq!(plies(again), plies(game), "{written}"),
+            Some([pgn::Entry::Game(again)]) => assert_eq!(plies(again), plies(&game), "{written}"),
             other => panic!("{written} reads as {other:?}"),
         }
     }
