@@ -1,24 +1,11 @@
 //! Files of positions, one to a line, as EPD or as FEN.
 
-use std::path::Path;
-
 use anyhow::{Context, Result, ensure};
 
 use crate::chess::Position;
 use crate::files::TextReader;
 
 const MAX_LINE_BYTES: usize = 4 << 20;
-
-pub fn load(path: &Path) -> Result<Vec<Position>> {
-    let read = || read_all(TextReader::open(path, None)?);
-    read().with_context(|| format!("cannot read the positions in {}", path.display()))
-}
-
-fn read_all(input: TextReader) -> Result<Vec<Position>> {
-    let mut positions = Vec::new();
-    for_each_line(input, |number, line| position(number, line).map(|it| positions.push(it)))?;
-    Ok(positions)
-}
 
 /// Visits each line that should hold a position, with its number, in constant memory.
 pub fn for_each_line(
@@ -62,7 +49,10 @@ mod tests {
     use super::*;
 
     fn parse(text: &str) -> Result<Vec<Position>> {
-        read_all(TextReader::new(std::io::Cursor::new(text.to_owned()), None)?)
+        let input = TextReader::new(std::io::Cursor::new(text.to_owned()), None)?;
+        let mut positions = Vec::new();
+        for_each_line(input, |number, line| position(number, line).map(|it| positions.push(it)))?;
+        Ok(positions)
     }
 
     #[test]

@@ -29,12 +29,14 @@ pub enum Repair {
     EnPassant,
 }
 
-const FAULTS: [(PositionErrorKinds, &str); 5] = [
+/// Move lists and the evaluations have room for this many, of whatever roles.
+const MAX_PIECES_A_SIDE: usize = 16;
+
+const FAULTS: [(PositionErrorKinds, &str); 4] = [
     (PositionErrorKinds::MISSING_KING, "a king is missing"),
     (PositionErrorKinds::TOO_MANY_KINGS, "a side has more than one king"),
     (PositionErrorKinds::PAWNS_ON_BACKRANK, "a pawn stands on the first or last rank"),
     (PositionErrorKinds::OPPOSITE_CHECK, "the side that is not to move is in check"),
-    (PositionErrorKinds::TOO_MUCH_MATERIAL, "there is more material than promotions can explain"),
 ];
 
 impl Position {
@@ -110,16 +112,20 @@ fn repair(setup: &mut Setup) -> Vec<Repair> {
     repairs
 }
 
-/// A check that no game could lead to is let through: the position can still be played.
+/// Checks and material that no game could lead to are let through: they can still be played.
 fn validate(setup: Setup) -> Result<Chess, FenError> {
+    if Color::ALL.into_iter().any(|side| setup.board.by_color(side).count() > MAX_PIECES_A_SIDE) {
+        return Err(FenError::Impossible("a side has more than 16 pieces"));
+    }
     let explain = |error: PositionError<Chess>| {
         let fault = FAULTS.iter().find(|(kind, _)| error.kinds().intersects(*kind));
         FenError::Impossible(fault.map_or("the position is not legal", |(_, reason)| reason))
     };
-    match setup.position(CastlingMode::Chess960) {
-        Ok(position) => Ok(position),
-        Err(error) => error.ignore_impossible_check().map_err(explain),
-    }
+    setup
+        .position(CastlingMode::Chess960)
+        .or_else(PositionError::ignore_impossible_check)
+        .or_else(PositionError::ignore_too_much_material)
+        .map_err(explain)
 }
 
 #[cfg(test)]
@@ -145,12 +151,22 @@ mod tests {
             ("8/8/8/8/8/8/4P3/4K3 w - -", "king is missing"),
             ("4k2P/8/8/8/8/8/8/4K3 b - -", "first or last rank"),
             ("4k3/8/8/8/8/8/4R3/4K3 w - -", "not to move is in check"),
-            ("4k3/8/8/8/8/NNN5/PPPPPPPP/4K3 w - -", "more material"),
+            ("4k3/8/8/8/8/N7/PPPPPPPP/RNBQKBNR w - -", "more than 16"),
             ("4k3/8/8/8/8/8/8/4K3", "4 to 6 fields"),
             ("4k3/8/8/8/8/8/8/4K3[Q] w - -", "variant"),
         ] {
             let error = Position::from_fen(fen).unwrap_err().to_string();
             assert!(error.contains(reason), "{fen}: {error}");
+        }
+    }
+
+    #[test]
+    fn handicap_material_is_accepted() {
+        for fen in [
+            "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RQBQKBNR w KQkq - 0 1",
+            "4k3/8/8/8/8/PPPPPPP1/PPPPPPPP/4K3 w - - 0 1",
+        ] {
+            assert_eq!(position(fen).fen(), fen);
         }
     }
 
