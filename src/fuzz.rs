@@ -9,14 +9,14 @@ use std::sync::Arc;
 use crate::book::{self, Book, Choice};
 use crate::chess::{CastlingMode, Game, Move, Outcome, Position};
 use crate::eval::Evaluation;
-use crate::eval::nnue::{Network, Shape, network};
+use crate::eval::nnue::{self, Network, Shape};
 use crate::eval::wdl::WinModel;
 use crate::files::TextReader;
 use crate::human::{Human, Model, Persona, Rating};
 use crate::lab::games::opening::rng_for;
-use crate::lab::records::{self, Appender, Collection, Record, Teaching};
-use crate::lab::train::checkpoint::{self, Checkpoint};
-use crate::lab::train::learner::Learner;
+use crate::lab::network::train::checkpoint::{self, Checkpoint};
+use crate::lab::network::weights::Weights;
+use crate::lab::records::{self, Appender, Collection, Labeller, Record};
 use crate::params::Params;
 use crate::pgn;
 use crate::score::Score;
@@ -91,13 +91,14 @@ fn uci(bytes: &[u8], _: &Path) -> bool {
 /// A fuzzer cannot guess a checksum, so the binary formats get each input both as it is and sealed.
 fn network(bytes: &[u8], file: &Path) -> bool {
     let _ = Network::load_or_embedded(Some(put(bytes, file)));
-    let network = Network::load_or_embedded(Some(put(&network::FORMAT.seal(bytes.to_vec()), file)));
+    let network =
+        Network::load_or_embedded(Some(put(&nnue::file::FORMAT.seal(bytes.to_vec()), file)));
     network.map(|network| search(&busy_game(), Evaluation::Neural(network), Arc::default())).is_ok()
 }
 
 fn network_seed() -> Vec<u8> {
-    let weights = Shape::new(64, 1).expect("the shape is valid").weights();
-    [&[64, 0, 0, 0, 1, 0, 0, 0][..], &[9, 0].repeat(weights), &[0; 4]].concat()
+    let (sizes, weights) = ([64, 1, 64].map(u32::to_le_bytes), Shape::plain(64, 1).weights());
+    [sizes.as_flattened(), &[0; 40], &[9, 0].repeat(weights), &[0; 4]].concat()
 }
 
 fn games(bytes: &[u8], file: &Path) -> bool {
@@ -109,11 +110,11 @@ fn games(bytes: &[u8], file: &Path) -> bool {
     let games = Appender::open(put(&[], file))
         .and_then(|mut games| games.append(bytes))
         .and_then(|()| load());
-    let teaching = Teaching { result_weight: 0.5, hindsight: 0.5 };
     let learn = |record: Record| {
-        record.for_each_lesson(teaching, |_, target| assert!((0.0..=1.0).contains(&target)))
+        let in_range = |_: &Position, target| assert!((0.0..=1.0).contains(&target));
+        Labeller::new(0.5, 0.5).for_each_sample(&record, in_range);
     };
-    games.map(|games| games.iter().for_each(learn)).is_ok()
+    games.and_then(|games| games.iter().try_for_each(|record| record.map(learn))).is_ok()
 }
 
 fn games_seed() -> Vec<u8> {
@@ -144,8 +145,7 @@ fn params_seed() -> Vec<u8> {
 fn checkpoint(bytes: &[u8], file: &Path) -> bool {
     let _ = Checkpoint::load(put(bytes, file));
     let _ = Checkpoint::load(put(&checkpoint::FORMAT.seal(bytes.to_vec()), file));
-    let learner = Learner::new(Shape::new(64, 1).expect("the shape is valid"), 1);
-    let weights = vec![0; 3 * 4 * learner.numbers.len()];
+    let weights = vec![0; 3 * size_of_val(&*Weights::random(Shape::plain(64, 1), 1).slices[0])];
     let body = [&(bytes.len() as u32).to_le_bytes(), bytes, &weights].concat();
     Checkpoint::load(put(&checkpoint::FORMAT.seal(body), file)).is_ok()
 }

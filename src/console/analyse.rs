@@ -2,16 +2,15 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use crate::coach::{self, Reviewer};
 use crate::files::{Kind, Output};
 use crate::parallel;
 use crate::pgn::{self, Entry, note_lines};
 use crate::progress::{Progress, Threads};
-use crate::tablebase::{ProbeRules, Probing, Tablebases};
+use crate::tablebase::Probing;
 
 /// Games are read this many at a time for each thread, so memory does not grow with the file.
 const GAMES_PER_THREAD: usize = 32;
@@ -50,7 +49,7 @@ pub fn run(args: &Args) -> Result<()> {
     let output = Output::check(path, Kind::Pgn, None::<&Path>)?;
     let in_place = output.is(&args.games);
     ensure!(!(in_place && output.is_stream()), "{name} is both read and appended to; use --out");
-    let probing = args.syzygy.as_deref().map(open_tables).transpose()?;
+    let probing = args.syzygy.as_deref().map(Probing::for_command).transpose()?;
 
     let mut tally = Tally::default();
     output.write_with(|out| {
@@ -62,19 +61,6 @@ pub fn run(args: &Args) -> Result<()> {
     let refused = tally.refused;
     ensure!(refused == 0, "{refused} of the games could not be read, and were copied unchanged");
     Ok(())
-}
-
-fn open_tables(folders: &str) -> Result<Probing> {
-    for folder in std::env::split_paths(folders).filter(|folder| !folder.as_os_str().is_empty()) {
-        let files =
-            folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))?;
-        let is_table =
-            |path: PathBuf| path.extension().is_some_and(|end| end == "rtbw" || end == "rtbz");
-        let has_tables = files.flatten().any(|file| is_table(file.path()));
-        ensure!(has_tables, "{} holds no Syzygy tables", folder.display());
-    }
-    let tables = Tablebases::open(folders, &|notice| eprintln!("{notice}"));
-    Ok(Probing { tables: Arc::new(tables), rules: ProbeRules::default() })
 }
 
 fn analyse_all(
@@ -107,6 +93,9 @@ fn analyse_all(
             if let Entry::Refused { reason, .. } = entry {
                 progress.warn(&format!("{}, {reason}", args.games.display()));
                 tally.refused += 1;
+            }
+            for notice in probing.iter().flat_map(|probing| probing.tables.take_notices()) {
+                progress.warn(&notice);
             }
             unwritten += &text;
             if tally.annotated + tally.refused > 0 || unwritten.len() as u64 > BATCH_BYTES {

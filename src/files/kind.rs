@@ -23,7 +23,7 @@ impl Kind {
         match head.get(..8) {
             Some(b"FARSGAME") => Some(Self::Games),
             Some(b"FARSNNUE") => Some(Self::Network),
-            Some(b"FARSCKPT") => Some(Self::Checkpoint),
+            Some(b"FARSCKPT" | b"FARSLERN") => Some(Self::Checkpoint),
             Some(b"FARSHUMN") => Some(Self::People),
             _ if is_book(head) => Some(Self::Book),
             _ => Self::of_text(&encoding_rs::UTF_8.decode(head).0),

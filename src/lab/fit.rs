@@ -10,7 +10,7 @@ use rand::seq::SliceRandom;
 
 use super::adam::{Moments, step_size};
 use super::games::opening::rng_for;
-use super::records::{Collection, Teaching};
+use super::records::{Collection, Labeller};
 use crate::chess::Position;
 use crate::eval::classical::{Blend, features};
 use crate::files::{Kind, Output};
@@ -89,18 +89,18 @@ pub fn run(args: &Args) -> Result<()> {
     let output = Output::check(&args.out, Kind::Params, args.games.iter().chain(&args.params))?;
     let mut params = Params::load_or_default(args.params.as_deref())?;
     let games = Collection::load(&args.games)?;
-    let teaching = Teaching { result_weight: args.result_weight, hindsight: 0.0 };
+    let labeller = Labeller::new(0.0, args.result_weight);
     let samples = |indices: Vec<usize>| {
         let mut samples = Vec::new();
-        for index in indices {
-            games.get(index).for_each_lesson(teaching, |position, target| {
+        for game in games.stream(indices) {
+            labeller.for_each_sample(&game?, |position, target| {
                 samples.push(Sample::new(position, target, &params));
             });
         }
-        samples
+        anyhow::Ok(samples)
     };
     let (training, held_out) = games.split();
-    let (mut training, held_out) = (samples(training), samples(held_out));
+    let (mut training, held_out) = (samples(training)?, samples(held_out)?);
     ensure!(
         !training.is_empty() && !held_out.is_empty(),
         "{} games are too few to fit to",

@@ -32,6 +32,7 @@ pub fn run(args: &Args) -> Result<()> {
     let output = Output::check(&args.out, Kind::Params, &args.games)?;
     let mut results = Results::new();
     for record in Collection::load(&args.games)?.iter() {
+        let record = record?;
         record.replay(|_, position, _, score| {
             if score.get().abs() <= LARGEST_LEAD {
                 let cell = ((fullness(position) * FULLNESS_STEPS).round() as u8, score);

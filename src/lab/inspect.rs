@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::records::{Collection, Record, Teaching};
+use super::records::{Collection, Labeller, Record};
 use crate::chess::Color;
 use crate::eval::wdl::WinModel;
 use crate::files::{Kind, Output};
@@ -61,13 +61,14 @@ pub fn run(args: &Args) -> Result<()> {
     let output = args.pgn.as_ref().map(|path| Output::check(path, Kind::Pgn, &args.games));
     let output = output.transpose()?;
     let games = Collection::load(&args.games)?;
-    let (mut results, mut positions, mut lessons) = ([0u64; 3], 0, 0u64);
+    let (mut results, mut positions, mut samples) = ([0u64; 3], 0, 0u64);
     let mut scores = Histogram { lowest: -1300, width: 200, counts: [0; _] };
     let mut lengths = Histogram { lowest: 0, width: 25, counts: [0; _] };
     for record in games.iter() {
+        let record = record?;
         results[usize::from(record.outcome.half_points(Color::White))] += 1;
         positions += record.plies.len();
-        record.for_each_lesson(Teaching::default(), |_, _| lessons += 1);
+        Labeller::default().for_each_sample(&record, |_, _| samples += 1);
         record.plies.iter().for_each(|(_, score)| scores.add(score.get()));
         lengths.add(record.plies.len() as i32);
     }
@@ -77,7 +78,7 @@ pub fn run(args: &Args) -> Result<()> {
         results.map(|count| 100.0 * count as f64 / games.len().max(1) as f64);
     writeln!(
         out,
-        "{} games, {positions} positions, {lessons} of them fit for training",
+        "{} games, {positions} positions, {samples} of them fit for training",
         games.len()
     )?;
     writeln!(out, "White won {white:.1}%, {drawn:.1}% were drawn, Black won {black:.1}%")?;
@@ -89,7 +90,7 @@ pub fn run(args: &Args) -> Result<()> {
     output.write_with(|out| {
         let params = Params::default();
         for record in games.iter().take(args.first.unwrap_or(usize::MAX)) {
-            write!(out, "{}", to_pgn(&record, &params))?;
+            write!(out, "{}", to_pgn(&record?, &params))?;
         }
         Ok(())
     })

@@ -2,13 +2,14 @@
 
 use std::fs::{self, File};
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use shakmaty::Chess;
 use shakmaty_syzygy::{Syzygy, Tablebase};
 
-use super::Tablebases;
+use super::{ProbeRules, Probing, Tablebases};
 
 impl Tablebases {
     /// Opens the tables in a list of folders, separated as in `PATH`. `notice` hears of each
@@ -30,6 +31,23 @@ impl Tablebases {
         }
         notice(format!("found {found} tablebase files, of up to {} pieces", tables.max_pieces()));
         Self::new(tables)
+    }
+}
+
+impl Probing {
+    /// The tables that a command was given. Unlike a UCI client, it can be told no.
+    pub fn for_command(folders: &str) -> Result<Self> {
+        for folder in std::env::split_paths(folders).filter(|folder| !folder.as_os_str().is_empty())
+        {
+            let files =
+                folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))?;
+            let is_table =
+                |path: PathBuf| path.extension().is_some_and(|end| end == "rtbw" || end == "rtbz");
+            let has_tables = files.flatten().any(|file| is_table(file.path()));
+            ensure!(has_tables, "{} holds no Syzygy tables", folder.display());
+        }
+        let tables = Tablebases::open(folders, &|notice| eprintln!("{notice}"));
+        Ok(Self { tables: Arc::new(tables), rules: ProbeRules::default() })
     }
 }
 

@@ -86,7 +86,7 @@ impl Shape {
     /// The output bucket for a board with this many pieces, kings included.
     #[inline(always)]
     pub fn output_bucket(&self, pieces: usize) -> usize {
-        (pieces.min(32) - 1) * self.output_buckets / 32
+        (pieces - 1) * self.output_buckets / 32
     }
 
     /// The row of the accumulator's biases, which follows those of all inputs.

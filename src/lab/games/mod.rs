@@ -160,7 +160,9 @@ mod tests {
         }
 
         let mut wins = 0;
-        for (number, record) in (0..).zip(Collection::load(&[path]).unwrap().iter()) {
+        for (number, record) in
+            (0..).zip(Collection::load(&[path]).unwrap().read(&[0, 1, 2, 3, 4, 5, 6, 7]).unwrap())
+        {
             let mut game = Game::new(games.start(&mut search, number));
             record.replay(|_, position, mv, score| {
                 assert_eq!(position.fen(), game.position().fen());

@@ -22,7 +22,7 @@ impl Sample {
         let rows = |placed| perspectives.map(|perspective| perspective.row(placed) as u16);
         let mut motifs = ArrayVec::new();
         for_each_motif(position, |motif| _ = motifs.try_push(motif as u16));
-        Self { pieces: position.placed().take(32).map(rows).collect(), motifs, target }
+        Self { pieces: position.placed().map(rows).collect(), motifs, target }
     }
 
     /// Samples that agree in this use many of the same rows: their king buckets and their men.

@@ -51,7 +51,7 @@ impl Trainer {
         let samples = |game: &Record| {
             let mut samples = Vec::with_capacity(game.plies.len());
             labeller.for_each_sample(game, |position, target| {
-                samples.push(Sample::new(shape, position, target));
+                samples.push(Sample::new(shape, position, Target::exactly(target)));
             });
             samples
         };
@@ -81,7 +81,9 @@ impl Trainer {
         self.pool.install(|| {
             // The order within a batch does not matter to its gradient, but it does to the cache.
             let size = samples.len().div_ceil(batches.max(1)).max(1);
-            samples.par_chunks_mut(size).for_each(|batch| batch.sort_by_cached_key(Sample::likeness));
+            samples
+                .par_chunks_mut(size)
+                .for_each(|batch| batch.sort_by_cached_key(Sample::likeness));
             for (index, samples) in samples.chunks(size).enumerate() {
                 let batch = Batch::new(&layout, samples);
                 let (more, slopes) = judge(&optimiser.weights, &batch, &mut self.workspaces);

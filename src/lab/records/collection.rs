@@ -59,28 +59,33 @@ impl Collection {
 
     /// These games, in the order of the files.
     pub fn read(&self, indices: &[usize]) -> Result<Vec<Record>> {
-        let (mut indices, mut records) = (indices.to_vec(), Vec::new());
+        let (mut indices, mut games) = (indices.to_vec(), Vec::new());
         indices.sort_unstable();
-        for of_one_file in indices.chunk_by(|&a, &b| self.file_of(a).1 == self.file_of(b).1) {
-            let path = &self.file_of(of_one_file[0]).0;
+        self.stream(indices).try_for_each(|game| game.map(|game| games.push(game)))?;
+        Ok(games)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Result<Record>> {
+        self.stream(0..self.len())
+    }
+
+    /// These games, one at a time. A file stays open while they come from it.
+    pub fn stream(
+        &self,
+        indices: impl IntoIterator<Item = usize>,
+    ) -> impl Iterator<Item = Result<Record>> {
+        let mut open: Option<(usize, File)> = None;
+        indices.into_iter().map(move |index| {
+            let (path, first) = self.file_of(index);
             let mut read = || {
-                let mut file = File::open(path)?;
-                for &index in of_one_file {
-                    records.push(self.games[index].read(&mut file)?);
-                }
-                anyhow::Ok(())
+                let (_, file) = match open.take().filter(|(other, _)| other == first) {
+                    Some(same) => open.insert(same),
+                    None => open.insert((*first, File::open(path)?)),
+                };
+                self.games[index].read(file)
             };
-            read().with_context(|| format!("cannot read {}", path.display()))?;
-        }
-        Ok(records)
-    }
-
-    pub fn get(&self, index: usize) -> Record {
-        self.read(&[index]).unwrap().remove(0)
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = Record> {
-        (0..self.len()).map(|index| self.get(index))
+            read().with_context(|| format!("cannot read {}", path.display()))
+        })
     }
 
     /// The games to learn from, and those held out to judge the learning by. Positions of one game

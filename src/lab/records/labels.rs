@@ -48,8 +48,9 @@ impl Labeller {
         Self { lambda, result_weight, ending_result_weight: result_weight, tablebases: None }
     }
 
-    /// Visits the positions that are quiet and undecided, from the last to the first.
-    pub fn for_each_sample(&self, game: &Record, mut visit: impl FnMut(&Position, Target)) {
+    /// Visits the positions that are quiet and undecided, from the last to the first. Each comes
+    /// with the result, from 0 to 1, that its mover should learn to expect.
+    pub fn for_each_sample(&self, game: &Record, mut visit: impl FnMut(&Position, f32)) {
         let mut positions = Vec::with_capacity(game.plies.len());
         game.replay(|_, position, _, _| positions.push(position.clone()));
         let last_turn = game.start.turn() ^ (game.plies.len() % 2 == 1);
@@ -65,7 +66,7 @@ impl Labeller {
             let quiet = !position.in_check() && !position.is_noisy(mv);
             if ply >= UNSETTLED_PLIES && quiet && !score.is_decisive() && !is_known_win(position) {
                 let weight = self.result_weight_at(position);
-                visit(position, Target::exactly(weight * result + (1.0 - weight) * outlook));
+                visit(position, weight * result + (1.0 - weight) * outlook);
             }
         }
     }
@@ -103,7 +104,7 @@ mod tests {
             now = now.play(uci(&now, mv));
         }
         let game = Record { start: position(fen), plies, outcome: Outcome::Win(Color::White) };
-        labeller.for_each_sample(&game, |_, target| targets.insert(0, target.least));
+        labeller.for_each_sample(&game, |_, target| targets.insert(0, target));
         targets
     }
 

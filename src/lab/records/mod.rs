@@ -32,11 +32,6 @@ impl Record {
         }
     }
 
-    pub fn for_each_lesson(&self, teaching: Teaching, mut visit: impl FnMut(&Position, f32)) {
-        Labeller::new(teaching.hindsight, teaching.result_weight)
-            .for_each_sample(self, |position, target| visit(position, target.nearest_to(0.5)));
-    }
-
     pub fn encode(&self) -> Vec<u8> {
         let fen = self.start.fen();
         let mut bytes = vec![self.outcome.half_points(Color::White), fen.len() as u8];
@@ -77,13 +72,4 @@ impl Record {
         }
         Ok(())
     }
-}
-
-/// What an evaluation should learn to predict. The result is the truth, but noisy; a search's score
-/// is steady, but only as wise as its player. The scores of the next few plies lie between the two.
-#[derive(Clone, Copy, Default)]
-pub struct Teaching {
-    pub result_weight: f32,
-    /// How much each later score counts against the one before it.
-    pub hindsight: f32,
 }

@@ -7,7 +7,7 @@ pub mod evolve;
 mod history;
 pub mod spsa;
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -120,14 +120,7 @@ impl Run {
             settings,
         })?;
 
-        files::create_folder(folder)?;
-        let lock = File::create(folder.join("lock"))
-            .with_context(|| format!("cannot write in {}", folder.display()))?;
-        ensure!(
-            !matches!(lock.try_lock(), Err(TryLockError::WouldBlock)),
-            "another run is using {}",
-            folder.display()
-        );
+        let lock = super::lock_folder(folder)?;
         let (saved_genes, state) = Self::load(folder, &identity)?.unzip();
         let runner = Runner::new(player, &common.venue, &folder.join("shards"));
         Ok((

@@ -31,7 +31,7 @@ use crate::lab::records::{Collection, Labeller};
 use crate::lab::selfplay::Starts;
 use crate::lab::{fraction, nodes, seed};
 use crate::progress::say;
-use crate::tablebase::{ProbeRules, Probing, Tablebases};
+use crate::tablebase::Probing;
 use folder::Folder;
 use history::Round;
 use state::State;
@@ -105,7 +105,12 @@ fn hours(text: &str) -> Result<f64, &'static str> {
 
 pub fn run(args: &Args) -> Result<()> {
     let started = Instant::now();
-    let labeller = args.labeller()?;
+    let labeller = Labeller {
+        lambda: args.lambda,
+        result_weight: args.result_weight,
+        ending_result_weight: args.ending_result_weight,
+        tablebases: args.syzygy.as_deref().map(Probing::for_command).transpose()?,
+    };
     let folder =
         Folder::open(&args.out, args.from.as_deref(), |shape| args.shape.applied_to(shape))?;
     let mut state = folder.resume(args.seed)?;
@@ -126,22 +131,6 @@ pub fn run(args: &Args) -> Result<()> {
     }
     say!("The network is {}", learner.folder.network().display());
     Ok(())
-}
-
-impl Args {
-    fn labeller(&self) -> Result<Labeller> {
-        let open = |folders: &str| {
-            let tables = Arc::new(Tablebases::open(folders, &|notice| eprintln!("{notice}")));
-            Probing { tables, rules: ProbeRules::default() }
-        };
-        let labeller = Labeller {
-            lambda: self.lambda,
-            result_weight: self.result_weight,
-            ending_result_weight: self.ending_result_weight,
-            tablebases: self.syzygy.as_deref().map(open),
-        };
-        Ok(labeller)
-    }
 }
 
 struct Learner<'a> {
@@ -170,6 +159,9 @@ impl Learner<'_> {
             self.state.undo(before);
         }
         let training = started.elapsed() - playing;
+        for notice in self.labeller.tablebases.iter().flat_map(|it| it.tables.take_notices()) {
+            eprintln!("{notice}");
+        }
 
         let network = Arc::new(self.state.network()?);
         let players = [&network, self.folder.start()].map(player);
