@@ -9,20 +9,10 @@ fn engine(arguments: &str) -> String {
     succeed(ENGINE, Path::new("."), arguments)
 }
 
+/// A change of play, or a new network, changes this count. Nothing else may.
 #[test]
-fn bench_repeats_its_count() {
-    let count = || {
-        engine("bench 6")
-            .lines()
-            .last()
-            .unwrap()
-            .split_once(" nodes ")
-            .unwrap()
-            .0
-            .parse::<u64>()
-            .unwrap()
-    };
-    assert_eq!(count(), count());
+fn bench_has_its_count() {
+    assert_eq!(engine("bench").lines().last().unwrap().split(' ').next(), Some("2227851"));
 }
 
 #[test]

@@ -14,13 +14,13 @@ use crate::chess::{Move, Position};
 const ENTRY_BYTES: u64 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub struct BookEntry {
     pub key: u64,
     pub mv: u16,
     pub weight: u16,
 }
 
-impl Entry {
+impl BookEntry {
     /// Big-endian, and padded by a field for learning that nobody uses.
     pub fn to_bytes(self) -> [u8; ENTRY_BYTES as usize] {
         (u128::from(self.key) << 64 | u128::from(self.mv) << 48 | u128::from(self.weight) << 32)
@@ -46,7 +46,7 @@ pub fn encode(mv: Move) -> u16 {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Choice {
+pub enum BookChoice {
     /// The move of the greatest weight.
     Best,
     /// Any move, with a chance in proportion to its weight.
@@ -104,22 +104,24 @@ impl Book {
     pub fn choose(
         &self,
         position: &Position,
-        choice: Choice,
+        choice: BookChoice,
         rng: &mut impl Rng,
     ) -> io::Result<Option<Move>> {
         let moves = self.moves(position)?;
         let chosen = match choice {
-            Choice::Best => moves.iter().rev().max_by_key(|&&(_, weight)| weight),
-            Choice::Weighted => moves.choose_weighted(rng, |&(_, weight)| u64::from(weight)).ok(),
+            BookChoice::Best => moves.iter().rev().max_by_key(|&&(_, weight)| weight),
+            BookChoice::Weighted => {
+                moves.choose_weighted(rng, |&(_, weight)| u64::from(weight)).ok()
+            }
         };
         Ok(chosen.map(|&(mv, _)| mv))
     }
 
-    fn entry(&self, index: u64) -> io::Result<Entry> {
+    fn entry(&self, index: u64) -> io::Result<BookEntry> {
         let (mut file, mut bytes) = (&self.file, [0; ENTRY_BYTES as usize]);
         file.seek(SeekFrom::Start(index * ENTRY_BYTES))?;
         file.read_exact(&mut bytes)?;
-        Ok(Entry::from_bytes(bytes))
+        Ok(BookEntry::from_bytes(bytes))
     }
 }
 
@@ -148,17 +150,17 @@ mod tests {
         let entries = [(encode(d4), 1), (encode(e4), 3), (encode(a3), 0), (1, 900)];
         let book = open(
             entries
-                .map(|(mv, weight)| Entry { key: key(&start), mv, weight }.to_bytes())
+                .map(|(mv, weight)| BookEntry { key: key(&start), mv, weight }.to_bytes())
                 .as_flattened(),
         )
         .unwrap();
-        let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+        let mut rng = crate::random::rng_for(1, 0);
 
         assert_eq!(book.moves(&start).unwrap(), [(d4, 1), (e4, 3)]);
-        assert_eq!(book.choose(&start, Choice::Best, &mut rng).unwrap(), Some(e4));
-        assert_eq!(book.choose(&start.play(e4), Choice::Weighted, &mut rng).unwrap(), None);
+        assert_eq!(book.choose(&start, BookChoice::Best, &mut rng).unwrap(), Some(e4));
+        assert_eq!(book.choose(&start.play(e4), BookChoice::Weighted, &mut rng).unwrap(), None);
         let picks = (0..400)
-            .filter(|_| book.choose(&start, Choice::Weighted, &mut rng).unwrap() == Some(e4));
+            .filter(|_| book.choose(&start, BookChoice::Weighted, &mut rng).unwrap() == Some(e4));
         assert!((260..340).contains(&picks.count()));
     }
 

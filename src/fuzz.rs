@@ -6,25 +6,26 @@ use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::book::{self, Book, Choice};
+use crate::book::{self, Book, BookChoice};
 use crate::chess::{CastlingMode, Game, Move, Outcome, Position};
 use crate::eval::Evaluation;
 use crate::eval::nnue::{self, Network, Shape};
 use crate::eval::wdl::WinModel;
 use crate::files::TextReader;
 use crate::human::{Human, Model, Persona, Rating};
-use crate::lab::games::opening::rng_for;
+use crate::lab::games::records::{self, Appender, Collection, Labeller, Record};
 use crate::lab::network::train::checkpoint::{self, Checkpoint};
-use crate::lab::network::weights::Weights;
-use crate::lab::records::{self, Appender, Collection, Labeller, Record};
+use crate::lab::network::weights::FloatWeights;
 use crate::params::Params;
 use crate::pgn;
+use crate::random::rng_for;
+use crate::request::Limits;
 use crate::score::Score;
-use crate::search::{Limits, Search};
+use crate::search::Search;
 use crate::uci::guard::{self, Command};
 use crate::uci::{input, position};
 
-pub struct Target {
+pub struct FuzzTarget {
     pub name: &'static str,
     /// A sound input to start from.
     pub seed: fn() -> Vec<u8>,
@@ -32,14 +33,14 @@ pub struct Target {
     pub feed: fn(&[u8], &Path) -> bool,
 }
 
-pub const TARGETS: [Target; 7] = [
-    Target { name: "uci", seed: || UCI.into(), feed: uci },
-    Target { name: "network", seed: network_seed, feed: network },
-    Target { name: "games", seed: games_seed, feed: games },
-    Target { name: "params", seed: params_seed, feed: params },
-    Target { name: "checkpoint", seed: || CHECKPOINT.into(), feed: checkpoint },
-    Target { name: "book", seed: book_seed, feed: book },
-    Target { name: "pgn", seed: || PGN.into(), feed: pgn },
+pub const TARGETS: [FuzzTarget; 7] = [
+    FuzzTarget { name: "uci", seed: || UCI.into(), feed: uci },
+    FuzzTarget { name: "network", seed: network_seed, feed: network },
+    FuzzTarget { name: "games", seed: games_seed, feed: games },
+    FuzzTarget { name: "params", seed: params_seed, feed: params },
+    FuzzTarget { name: "checkpoint", seed: || CHECKPOINT.into(), feed: checkpoint },
+    FuzzTarget { name: "book", seed: book_seed, feed: book },
+    FuzzTarget { name: "pgn", seed: || PGN.into(), feed: pgn },
 ];
 
 const FEN: &str = "r3k2r/1P3ppp/2n5/3pP3/1b4q1/2N2Q2/P4PPP/R3K2R w KQkq d6 0 20";
@@ -132,7 +133,7 @@ fn params(bytes: &[u8], file: &Path) -> bool {
         let mut human = Human::new(Model::embedded(), &Evaluation::Classical, params);
         assert!(human.play(&busy_game(), Persona::new(Rating::new(400), 1)).is_some());
     };
-    Params::load(put(bytes, file)).map(Arc::new).map(play).is_ok()
+    Params::load(put(bytes, file), &drop).map(Arc::new).map(play).is_ok()
 }
 
 fn params_seed() -> Vec<u8> {
@@ -145,14 +146,15 @@ fn params_seed() -> Vec<u8> {
 fn checkpoint(bytes: &[u8], file: &Path) -> bool {
     let _ = Checkpoint::load(put(bytes, file));
     let _ = Checkpoint::load(put(&checkpoint::FORMAT.seal(bytes.to_vec()), file));
-    let weights = vec![0; 3 * size_of_val(&*Weights::random(Shape::plain(64, 1), 1).slices[0])];
+    let weights =
+        vec![0; 3 * size_of_val(&*FloatWeights::random(Shape::plain(64, 1), 1).slices[0])];
     let body = [&(bytes.len() as u32).to_le_bytes(), bytes, &weights].concat();
     Checkpoint::load(put(&checkpoint::FORMAT.seal(body), file)).is_ok()
 }
 
 fn book(bytes: &[u8], file: &Path) -> bool {
     let (game, Ok(book)) = (busy_game(), Book::open(put(bytes, file))) else { return false };
-    for choice in [Choice::Best, Choice::Weighted] {
+    for choice in [BookChoice::Best, BookChoice::Weighted] {
         let chosen = book.choose(game.position(), choice, &mut rng_for(0, 0));
         assert!(
             chosen.expect("the file can be read").is_none_or(|mv| game.position().is_legal(mv))
@@ -163,7 +165,7 @@ fn book(bytes: &[u8], file: &Path) -> bool {
 
 fn book_seed() -> Vec<u8> {
     let (game, key) = (busy_game(), book::key(busy_game().position()));
-    let entry = |mv| book::Entry { key, mv: book::encode(mv), weight: 7 }.to_bytes();
+    let entry = |mv| book::BookEntry { key, mv: book::encode(mv), weight: 7 }.to_bytes();
     game.position().legal_moves().into_iter().flat_map(entry).collect()
 }
 
@@ -176,17 +178,19 @@ fn pgn(bytes: &[u8], _: &Path) -> bool {
     };
     let Some(read) = entries(bytes) else { return false };
     for entry in &read {
-        let pgn::Entry::Game(game) = entry else { continue };
+        let pgn::PgnEntry::Game(game) = entry else { continue };
         // Without a tag, a game of no moves would read as a note.
         let mut game = game.clone();
         game.set_tag("Annotator", "?");
         let written = game.to_string();
         match entries(written.as_bytes()).as_deref() {
-            Some([pgn::Entry::Game(again)]) => assert_eq!(plies(again), plies(&game), "{written}"),
+            Some([pgn::PgnEntry::Game(again)]) => {
+                assert_eq!(plies(again), plies(&game), "{written}")
+            }
             other => panic!("{written} reads as {other:?}"),
         }
     }
-    !read.iter().any(|entry| matches!(entry, pgn::Entry::Refused { .. }))
+    !read.iter().any(|entry| matches!(entry, pgn::PgnEntry::Refused { .. }))
 }
 
 /// Each move of the main line, with its glyphs and the number of its variations.
@@ -202,7 +206,7 @@ mod tests {
 
     #[test]
     fn each_seed_is_accepted_and_its_mutations_do_no_harm() {
-        for Target { name, seed, feed } in TARGETS {
+        for FuzzTarget { name, seed, feed } in TARGETS {
             let (file, mut rng) = (tempfile::NamedTempFile::new().unwrap(), rng_for(1, 0));
             assert!(feed(&seed(), file.path()), "{name}");
             let refused = (0..60).filter(|round| {

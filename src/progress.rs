@@ -37,9 +37,12 @@ pub struct Progress {
 }
 
 impl Progress {
+    /// A total of 0 is one that is not known.
     pub fn new(total: u64, unit: &'static str) -> Self {
-        let template =
-            format!("{{bar:30}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left  {{msg}}");
+        let template = match total {
+            0 => format!("{{human_pos}} {unit}  {{msg}}"),
+            _ => format!("{{bar:30}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left  {{msg}}"),
+        };
         let style = ProgressStyle::with_template(&template).expect("the template is valid");
         Self { bar: ProgressBar::new(total).with_style(style), unit, last_note: Mutex::default() }
     }
@@ -55,12 +58,11 @@ impl Progress {
         *last_note = bar.elapsed();
         bar.set_message(note());
         if bar.is_hidden() {
-            let (done, total) = (bar.position(), bar.length().unwrap_or(0));
-            eprintln!(
-                "{done}/{total} {unit}, {} left  {}",
-                HumanDuration(bar.eta()),
-                bar.message()
-            );
+            let (done, left, note) = (bar.position(), HumanDuration(bar.eta()), bar.message());
+            match bar.length().unwrap_or(0) {
+                0 => eprintln!("{done} {unit}  {note}"),
+                total => eprintln!("{done}/{total} {unit}, {left} left  {note}"),
+            }
         }
     }
 

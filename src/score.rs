@@ -78,7 +78,7 @@ pub struct Score(i32);
 
 /// A score whose mate counts from the node that stored it, so that it holds on any path there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TableScore(pub i16);
+pub struct TtScore(pub i16);
 
 impl Score {
     pub const DRAW: Self = Self(0);
@@ -137,11 +137,11 @@ impl Score {
         if self.is_decisive() || other.is_decisive() { self } else { Self((self.0 + other.0) / 2) }
     }
 
-    pub fn to_table(self, ply: Ply) -> TableScore {
-        TableScore(self.sooner_by(ply.get()).0 as i16)
+    pub fn to_tt(self, ply: Ply) -> TtScore {
+        TtScore(self.sooner_by(ply.get()).0 as i16)
     }
 
-    pub fn from_table(stored: TableScore, ply: Ply) -> Self {
+    pub fn from_tt(stored: TtScore, ply: Ply) -> Self {
         Self(stored.0.into()).sooner_by(-ply.get())
     }
 
@@ -188,7 +188,7 @@ mod tests {
 
     #[test]
     fn a_stored_mate_keeps_its_distance_from_the_node() {
-        let moved = |score: Score| Score::from_table(score.to_table(Ply(3)), Ply(7));
+        let moved = |score: Score| Score::from_tt(score.to_tt(Ply(3)), Ply(7));
         assert_eq!(moved(Score::mating_at(Ply(6))), Score::mating_at(Ply(10)));
         assert_eq!(moved(Score::mated_at(Ply(5))), Score::mated_at(Ply(9)));
         assert_eq!(moved(Score::from_eval(-50)), Score::from_eval(-50));

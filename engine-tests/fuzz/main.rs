@@ -7,9 +7,9 @@ use std::path::Path;
 use std::sync::LazyLock;
 use std::{env, fs};
 
-use farsight::fuzz::{TARGETS, Target};
+use farsight::fuzz::{TARGETS, FuzzTarget};
 
-static TARGET: LazyLock<Target> = LazyLock::new(|| {
+static TARGET: LazyLock<FuzzTarget> = LazyLock::new(|| {
     let folder = env::current_dir().expect("there is a folder");
     let target = TARGETS.into_iter().find(|target| folder.ends_with(target.name));
     target.expect("the folder is named after a target")

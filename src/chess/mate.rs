@@ -5,8 +5,8 @@ use shakmaty::{Bitboard, Role, Square, attacks};
 use super::{Move, MoveKind, Position};
 
 impl Position {
-    /// Whether one of the mover's officers can go and give mate. Mates by a pawn, by castling or by
-    /// discovery alone are rare, and are not looked for.
+    /// Whether one of the mover's knights, bishops, rooks or queens can go and give mate. Mates by
+    /// a pawn, by castling or by discovery alone are rare, and are not looked for.
     pub fn has_plain_mate(&self) -> bool {
         let (us, occupied, checking) = (self.turn(), self.occupied(), self.checking_squares());
         let can_mate = |role: Role, reach: fn(Square, Bitboard) -> Bitboard| {
@@ -55,7 +55,7 @@ mod tests {
         for position in random_positions(300) {
             let is_plain_mate = |mv: Move| {
                 let after = position.play(mv);
-                position.officers(position.turn()).contains(mv.from())
+                position.non_pawn_pieces(position.turn()).contains(mv.from())
                     && after.checkers().contains(mv.to())
                     && after.count_moves() == 0
             };

@@ -3,7 +3,7 @@
 //! shakmaty supplies the vocabulary, the attack tables and the text formats. The position and the
 //! move are our own, because the search needs them small and quick to copy.
 
-mod exchange;
+mod attack_map;
 mod fen;
 mod game;
 mod keys;
@@ -14,11 +14,12 @@ mod notation;
 mod perft;
 mod piece;
 mod position;
-mod reach;
+mod see;
 #[cfg(test)]
 pub mod testing;
+mod threats;
 
-pub use exchange::PieceValues;
+pub use attack_map::AttackMap;
 pub use game::{Ending, Game, Outcome, Recent, Turn};
 pub use keys::{Key, KeyHistory, scramble};
 pub use movegen::{MAX_MOVES, MoveList, fill_ahead, pawn_attacks, pawn_pushes};
@@ -26,5 +27,6 @@ pub use moves::{Move, MoveKind};
 pub use perft::{MAX_PERFT_DEPTH, divide};
 pub use piece::{Piece, Placed, ROLE_NAMES, role_name};
 pub use position::{Changes, Position};
-pub use reach::Reach;
+pub use see::PieceValues;
 pub use shakmaty::{Bitboard, ByColor, CastlingMode, Color, File, Rank, Role, Square, attacks};
+pub use threats::Threats;

@@ -301,7 +301,7 @@ mod tests {
                 assert_eq!(ours.is_dead(), oracle.is_insufficient_material(), "{}", ours.fen());
 
                 let keys = |p: &Position| {
-                    (p.key(), p.pawn_key(), Color::ALL.map(|side| p.officer_key(side)))
+                    (p.key(), p.pawn_key(), Color::ALL.map(|side| p.non_pawn_key(side)))
                 };
                 assert_eq!(keys(&ours), keys(&Position::from_legal_setup(&setup)));
             }

@@ -21,7 +21,7 @@ pub struct Position {
     key: Key,
     pawn_key: Key,
     /// For each colour, the key of all its men but the pawns.
-    officer_keys: [Key; 2],
+    non_pawn_keys: [Key; 2],
     turn: Color,
     /// Set only when the capture is legal, since only then does it tell positions apart.
     en_passant: Option<Square>,
@@ -68,7 +68,7 @@ impl Position {
             pinned: Bitboard::EMPTY,
             key: Key::castling(setup.castling_rights),
             pawn_key: Key::default(),
-            officer_keys: [Key::default(); 2],
+            non_pawn_keys: [Key::default(); 2],
             turn: setup.turn,
             en_passant: None,
             passed_square: None,
@@ -132,7 +132,7 @@ impl Position {
     }
 
     /// A side's knights, bishops, rooks and queens.
-    pub fn officers(&self, color: Color) -> Bitboard {
+    pub fn non_pawn_pieces(&self, color: Color) -> Bitboard {
         self.by_color(color) & !(self.by_role.pawn | self.by_role.king)
     }
 
@@ -168,8 +168,8 @@ impl Position {
         self.pawn_key
     }
 
-    pub fn officer_key(&self, color: Color) -> Key {
-        self.officer_keys[color as usize]
+    pub fn non_pawn_key(&self, color: Color) -> Key {
+        self.non_pawn_keys[color as usize]
     }
 
     pub fn halfmove_clock(&self) -> u16 {
@@ -346,7 +346,7 @@ impl Position {
         self.key ^= key;
         match piece.role() {
             Role::Pawn => self.pawn_key ^= key,
-            _ => self.officer_keys[piece.color() as usize] ^= key,
+            _ => self.non_pawn_keys[piece.color() as usize] ^= key,
         }
     }
 

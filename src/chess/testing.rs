@@ -1,7 +1,6 @@
 //! Seeded games and positions for tests.
 
 use rand::prelude::*;
-use rand_chacha::ChaCha8Rng;
 
 use super::{Game, Move, Position};
 
@@ -24,7 +23,7 @@ pub fn uci(position: &Position, text: &str) -> Move {
 /// Games of random moves, every second one from a Chess960 start.
 pub fn random_games(count: u64) -> impl Iterator<Item = (Position, Vec<Move>)> {
     (0..count).map(|seed| {
-        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let mut rng = crate::random::rng_for(seed, 0);
         let start = match seed % 2 {
             0 => Position::default(),
             _ => Position::chess960(rng.random_range(0..960)),

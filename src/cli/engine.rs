@@ -5,7 +5,6 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::console::{analyse, bench, explain, perft, play, threats, tree};
-use crate::lab::genfens;
 use crate::uci;
 
 /// A chess engine. With no command it speaks UCI, for Cute Chess, Arena and the like.
@@ -13,11 +12,11 @@ use crate::uci;
 #[command(name = "farsight", version)]
 struct Arguments {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<EngineCommand>,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum EngineCommand {
     /// Play a game in the terminal
     Play(play::Args),
     /// Annotate games with evaluations, mistakes and better lines
@@ -37,18 +36,20 @@ enum Command {
 
 pub fn main() -> ExitCode {
     // OpenBench passes `"genfens ..." "quit"`: one command in each argument.
-    let first = std::env::args_os().nth(1).unwrap_or_default();
-    if let Some(command) = first.to_str().filter(|command| command.starts_with("genfens")) {
-        return super::exit_code(genfens::run(command));
+    #[cfg(feature = "lab")]
+    if let Some(Ok(command)) = std::env::args_os().nth(1).map(|first| first.into_string())
+        && command.starts_with("genfens")
+    {
+        return super::exit_code(crate::lab::openings::genfens::run(&command));
     }
     super::exit_code(match Arguments::parse().command {
         None => uci::run(),
-        Some(Command::Play(args)) => play::run(&args),
-        Some(Command::Analyse(args)) => analyse::run(&args),
-        Some(Command::Tree(args)) => tree::run(&args),
-        Some(Command::Bench(args)) => bench::run(&args),
-        Some(Command::Perft(args)) => perft::run(&args),
-        Some(Command::Eval(args)) => explain::run(&args),
-        Some(Command::Threats(args)) => threats::run(&args),
+        Some(EngineCommand::Play(args)) => play::run(&args),
+        Some(EngineCommand::Analyse(args)) => analyse::run(&args),
+        Some(EngineCommand::Tree(args)) => tree::run(&args),
+        Some(EngineCommand::Bench(args)) => bench::run(&args),
+        Some(EngineCommand::Perft(args)) => perft::run(&args),
+        Some(EngineCommand::Eval(args)) => explain::run(&args),
+        Some(EngineCommand::Threats(args)) => threats::run(&args),
     })
 }

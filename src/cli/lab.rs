@@ -4,15 +4,16 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::lab::games::slurm;
+use crate::lab::games::{inspect, selfplay, slurm};
 use crate::lab::network::{learn, train};
-use crate::lab::tuning::{evolve, spsa};
-use crate::lab::{fit, fit_wdl, inspect, list, make_book, people, selfplay, suite};
+use crate::lab::openings::{make_book, suite};
+use crate::lab::people;
+use crate::lab::tuning::{evolve, fit, fit_wdl, list, spsa};
 
 /// Makes Farsight's parameters, networks and openings from its own games.
 #[derive(Parser)]
 #[command(name = "farsight-lab", version)]
-enum Command {
+enum LabCommand {
     /// Improve a network without end, by playing games and training on them
     Learn(learn::Args),
     /// Play games against itself and append them to a game file
@@ -47,21 +48,21 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    super::exit_code(match Command::parse() {
-        Command::Learn(args) => learn::run(&args),
-        Command::Selfplay(args) => selfplay::run(&args),
-        Command::Inspect(args) => inspect::run(&args),
-        Command::Train(args) => train::run(&args),
-        Command::Fit(args) => fit::run(&args),
-        Command::FitWdl(args) => fit_wdl::run(&args),
-        Command::FitHuman(args) => people::run(&args),
-        Command::TestHuman(args) => people::measure::run(&args),
-        Command::TestPuzzles(args) => people::puzzles::run(&args),
-        Command::Evolve(args) => evolve::run(&args),
-        Command::Spsa(args) => spsa::run(&args),
-        Command::Params(args) => list::run(&args),
-        Command::Openings(args) => suite::run(&args),
-        Command::Book(args) => make_book::run(&args),
-        Command::Shard(args) => slurm::run_shard(&args),
+    super::exit_code(match LabCommand::parse() {
+        LabCommand::Learn(args) => learn::run(&args),
+        LabCommand::Selfplay(args) => selfplay::run(&args),
+        LabCommand::Inspect(args) => inspect::run(&args),
+        LabCommand::Train(args) => train::run(&args),
+        LabCommand::Fit(args) => fit::run(&args),
+        LabCommand::FitWdl(args) => fit_wdl::run(&args),
+        LabCommand::FitHuman(args) => people::run(&args),
+        LabCommand::TestHuman(args) => people::measure::run(&args),
+        LabCommand::TestPuzzles(args) => people::puzzles::run(&args),
+        LabCommand::Evolve(args) => evolve::run(&args),
+        LabCommand::Spsa(args) => spsa::run(&args),
+        LabCommand::Params(args) => list::run(&args),
+        LabCommand::Openings(args) => suite::run(&args),
+        LabCommand::Book(args) => make_book::run(&args),
+        LabCommand::Shard(args) => slurm::run_shard(&args),
     })
 }

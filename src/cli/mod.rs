@@ -1,6 +1,7 @@
 //! The two programs: arguments in, exit code out.
 
 pub mod engine;
+#[cfg(feature = "lab")]
 pub mod lab;
 
 use std::io;

@@ -8,7 +8,7 @@ use super::Verdict;
 use super::reviewer::a_ply_later;
 use super::verdict::MARKS;
 use crate::chess::Position;
-use crate::pgn::{Annotated, Glyph, PgnGame, Variation, eval_comment};
+use crate::pgn::{Annotated, Glyph, PgnGame, SideLine, eval_comment};
 
 const ANNOTATOR: &str = "Farsight";
 const COMMAND: &str = "farsight";
@@ -47,7 +47,7 @@ fn add_mark(entry: &mut Annotated, verdict: &Verdict) {
     let theirs = || entry.glyphs.iter().filter(|glyph| glyph.judges_move());
     let (is_unmarked, agree) = (theirs().next().is_none(), theirs().all(|&other| other == glyph));
     let (better, line) =
-        (verdict.position.san(verdict.better[0]), Variation::from_iter(verdict.better.clone()));
+        (verdict.position.san(verdict.better[0]), SideLine::from_iter(verdict.better.clone()));
     let (mut added_glyph, mut plies) = (0, 0);
     if is_unmarked {
         added_glyph = glyph.0;
@@ -114,7 +114,7 @@ impl Addition {
     fn take_back(&self, entry: &mut Annotated, position: &Position) {
         entry.edit_comments(|comment| comment.replace(&self.text, ""));
         entry.glyphs.retain(|&glyph| glyph != self.glyph || glyph == Glyph(0));
-        let is_ours = |line: &Variation| {
+        let is_ours = |line: &SideLine| {
             let moves = line.moves.iter().filter_map(|entry| entry.mv);
             self.plies.map_or(line.moves.len() <= 6, |plies| line.moves.len() == plies)
                 && moves.clone().next().is_some_and(|first| position.san(first) == self.better)

@@ -10,8 +10,9 @@ use crate::eval::Evaluation;
 use crate::eval::wdl::WinModel;
 use crate::params::Params;
 use crate::pgn::PgnGame;
+use crate::request::Limits;
 use crate::score::{Depth, Ply, Score};
-use crate::search::{Limits, Search};
+use crate::search::Search;
 use crate::tablebase::Probing;
 
 const BETTER_LINE_PLIES: usize = 6;
@@ -33,9 +34,9 @@ impl Reviewer {
         Self::with_limits(Limits::depth(depth), 1)
     }
 
-    fn with_limits(limits: Limits, table_mib: usize) -> Result<Self> {
+    fn with_limits(limits: Limits, tt_mib: usize) -> Result<Self> {
         let params = Arc::default();
-        let search = Search::new(Evaluation::default(), Arc::clone(&params), table_mib)?;
+        let search = Search::new(Evaluation::default(), Arc::clone(&params), tt_mib)?;
         Ok(Self { search, params, limits })
     }
 

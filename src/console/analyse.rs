@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use crate::coach::{self, Reviewer};
 use crate::files::{Kind, Output};
 use crate::parallel;
-use crate::pgn::{self, Entry, note_lines};
+use crate::pgn::{self, PgnEntry, note_lines};
 use crate::progress::{Progress, Threads};
 use crate::tablebase::Probing;
 
@@ -38,7 +38,7 @@ pub struct Args {
 
 /// How many games there were of each fate.
 #[derive(Default)]
-struct Tally {
+struct GameCounts {
     annotated: u64,
     refused: u64,
 }
@@ -51,7 +51,7 @@ pub fn run(args: &Args) -> Result<()> {
     ensure!(!(in_place && output.is_stream()), "{name} is both read and appended to; use --out");
     let probing = args.syzygy.as_deref().map(Probing::for_command).transpose()?;
 
-    let mut tally = Tally::default();
+    let mut tally = GameCounts::default();
     output.write_with(|out| {
         analyse_all(reader, args, probing, out, &mut tally)?;
         ensure!(tally.annotated + tally.refused > 0, "{name} holds no PGN game");
@@ -68,7 +68,7 @@ fn analyse_all(
     args: &Args,
     probing: Option<Probing>,
     out: &mut dyn Write,
-    tally: &mut Tally,
+    tally: &mut GameCounts,
 ) -> Result<()> {
     let (progress, threads) =
         (Progress::new(reader.size().unwrap_or(0), "bytes"), args.threads.count());
@@ -88,9 +88,9 @@ fn analyse_all(
             let (entry, bytes) = &batch[job as usize];
             Ok((entry, rewrite(entry, reviewer, *bytes, &progress)))
         };
-        let take = |(entry, text): (&Entry, String)| {
-            tally.annotated += u64::from(matches!(entry, Entry::Game(_)));
-            if let Entry::Refused { reason, .. } = entry {
+        let take = |(entry, text): (&PgnEntry, String)| {
+            tally.annotated += u64::from(matches!(entry, PgnEntry::Game(_)));
+            if let PgnEntry::Refused { reason, .. } = entry {
                 progress.warn(&format!("{}, {reason}", args.games.display()));
                 tally.refused += 1;
             }
@@ -115,26 +115,26 @@ fn analyse_all(
 }
 
 /// Entries with the bytes that each takes in the file.
-fn next_batch(reader: &mut pgn::Reader, games: usize) -> Result<Vec<(Entry, u64)>> {
+fn next_batch(reader: &mut pgn::Reader, games: usize) -> Result<Vec<(PgnEntry, u64)>> {
     let (mut batch, mut games_left, end) = (Vec::new(), games, reader.bytes_read() + BATCH_BYTES);
     while games_left > 0 && reader.bytes_read() < end {
         let before = reader.bytes_read();
         let Some(entry) = reader.next_entry()? else { break };
-        games_left -= usize::from(matches!(entry, Entry::Game(_)));
+        games_left -= usize::from(matches!(entry, PgnEntry::Game(_)));
         batch.push((entry, reader.bytes_read() - before));
     }
     Ok(batch)
 }
 
-fn rewrite(entry: &Entry, reviewer: &mut Reviewer, bytes: u64, progress: &Progress) -> String {
+fn rewrite(entry: &PgnEntry, reviewer: &mut Reviewer, bytes: u64, progress: &Progress) -> String {
     match entry {
-        Entry::Game(game) => {
+        PgnEntry::Game(game) => {
             let (mut game, bytes_each) = (game.clone(), bytes / game.moves.len().max(1) as u64);
             let verdicts = reviewer.review(&game, || progress.advance(bytes_each, String::new));
             coach::annotate(&mut game, &verdicts);
             game.to_string()
         }
-        Entry::Note(note) => note_lines(note),
-        Entry::Refused { text, .. } | Entry::Overflow(text) => text.clone(),
+        PgnEntry::Note(note) => note_lines(note),
+        PgnEntry::Refused { text, .. } | PgnEntry::Overflow(text) => text.clone(),
     }
 }

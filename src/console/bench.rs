@@ -9,8 +9,9 @@ use anyhow::Result;
 
 use crate::chess::{Game, Position};
 use crate::eval::Evaluation;
+use crate::request::Limits;
 use crate::score::Depth;
-use crate::search::{Limits, Search};
+use crate::search::Search;
 
 /// From Farsight's own games.
 const POSITIONS: &str = include_str!("bench.epd");

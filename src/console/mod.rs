@@ -11,7 +11,6 @@ pub mod tree;
 use anyhow::{Context, Result};
 
 use crate::chess::{Color, Position};
-use crate::coach as review;
 
 fn side_name(side: Color) -> &'static str {
     side.fold_wb("White", "Black")

@@ -14,7 +14,7 @@ pub use settings::Settings;
 
 use crate::chess::{Game, Move, Position};
 use crate::parallel;
-use crate::search::{Event, Limits, Signal};
+use crate::request::{Event, Limits, Signal};
 use worker::Worker;
 
 /// A request for a move. Each gets exactly one [`Report::BestMove`].
@@ -61,7 +61,7 @@ pub enum Report<'a> {
 /// Hears each report, on the worker's thread, with the settings under which it was made.
 type Listener = Box<dyn Fn(&Settings, Report) + Send + Sync>;
 
-pub struct Engine {
+pub struct EngineHandle {
     requests: Sender<Request>,
     /// Carries nothing, and is disconnected when the worker has finished.
     worker_alive: Receiver<()>,
@@ -70,7 +70,7 @@ pub struct Engine {
     latest: Option<(Arc<Signal>, bool)>,
 }
 
-impl Engine {
+impl EngineHandle {
     pub fn start(
         settings: Settings,
         listener: impl Fn(&Settings, Report) + Send + Sync + 'static,
@@ -170,7 +170,7 @@ mod tests {
     fn quitting_hands_back_the_syncs_behind_a_slow_request() {
         let (release, held) = crossbeam_channel::bounded::<()>(0);
         let listener = move |_: &Settings, _: Report| held.recv().unwrap_or_default();
-        let mut engine = Engine::start(Settings::default(), listener).unwrap();
+        let mut engine = EngineHandle::start(Settings::default(), listener).unwrap();
         engine.perft(Position::default(), 0);
         engine.sync();
         engine.sync();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::book::{Book, Choice};
+use crate::book::{Book, BookChoice};
 use crate::chess::CastlingMode;
 use crate::eval::Evaluation;
 use crate::eval::nnue::Network;
@@ -28,7 +28,7 @@ pub struct Settings {
     pub book: Option<Arc<Book>>,
     /// The last move number on which the book is used.
     pub book_depth: u32,
-    pub book_choice: Choice,
+    pub book_choice: BookChoice,
     pub tablebases: Option<Arc<Tablebases>>,
     pub probe_rules: ProbeRules,
     pub limit_strength: bool,
@@ -54,7 +54,7 @@ impl Default for Settings {
             use_book: false,
             book: None,
             book_depth: 20,
-            book_choice: Choice::Weighted,
+            book_choice: BookChoice::Weighted,
             tablebases: None,
             probe_rules: ProbeRules::default(),
             limit_strength: false,

@@ -5,14 +5,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
 
 use super::{Go, Listener, Report, Request, Settings};
 use crate::chess::{Game, Move, Position, divide};
 use crate::human::{Decision, Human, Model};
+use crate::random::rng_for;
+use crate::request::{Event, Limits, Signal};
 use crate::score::Depth;
-use crate::search::{Event, Limits, Search, Signal};
+use crate::search::Search;
 
 /// A book move is searched this deep, which gives it a score and a reply to ponder on.
 const BOOK_DEPTH: Depth = Depth(4);
@@ -62,7 +62,7 @@ impl Worker {
 
     fn configure(&mut self, new: Settings) {
         if new.hash_mib != self.settings.hash_mib
-            && let Err(error) = self.search.resize_table(new.hash_mib)
+            && let Err(error) = self.search.resize_tt(new.hash_mib)
         {
             self.report(Report::Notice(&format!(
                 "cannot allocate a Hash of {} MB, so the old one stays: {error}",
@@ -130,8 +130,7 @@ impl Worker {
             (&self.settings, game.position());
         let book = book.as_ref().filter(|_| *use_book && position.move_number() <= *book_depth)?;
         // The human opponent draws from the same seed, on other streams.
-        let mut rng = ChaCha8Rng::seed_from_u64(self.settings.seed() ^ position.key().0);
-        rng.set_stream(u64::MAX);
+        let mut rng = rng_for(self.settings.seed() ^ position.key().0, u64::MAX);
         let chosen = book.choose(position, *book_choice, &mut rng).inspect_err(|error| {
             self.report(Report::Notice(&format!("cannot read the book: {error}")))
         });

@@ -29,20 +29,20 @@ impl Default for Evaluation {
 /// Evaluates the positions along a line of play, reusing the work done for earlier ones.
 pub struct Evaluator {
     params: Arc<Params>,
-    line: Line,
+    line: Incremental,
 }
 
-enum Line {
-    Classical(classical::Line),
+enum Incremental {
+    Classical(classical::PlacementStack),
     Neural(nnue::AccumulatorStack),
 }
 
 impl Evaluator {
     pub fn new(evaluation: &Evaluation, params: Arc<Params>) -> Self {
         let line = match evaluation {
-            Evaluation::Classical => Line::Classical(classical::Line::default()),
+            Evaluation::Classical => Incremental::Classical(classical::PlacementStack::default()),
             Evaluation::Neural(network) => {
-                Line::Neural(nnue::AccumulatorStack::new(Arc::clone(network)))
+                Incremental::Neural(nnue::AccumulatorStack::new(Arc::clone(network)))
             }
         };
         Self { params, line }
@@ -51,8 +51,8 @@ impl Evaluator {
     /// Starts a new line at `root`.
     pub fn reset(&mut self, root: &Position) {
         match &mut self.line {
-            Line::Classical(line) => line.reset(root, &self.params.weights),
-            Line::Neural(line) => line.reset(root),
+            Incremental::Classical(line) => line.reset(root, &self.params.weights),
+            Incremental::Neural(line) => line.reset(root),
         }
     }
 
@@ -60,16 +60,16 @@ impl Evaluator {
     #[inline(always)]
     pub fn push(&mut self, changes: &Changes) {
         match &mut self.line {
-            Line::Classical(line) => line.push(changes, &self.params.weights),
-            Line::Neural(line) => line.push(changes),
+            Incremental::Classical(line) => line.push(changes, &self.params.weights),
+            Incremental::Neural(line) => line.push(changes),
         }
     }
 
     #[inline(always)]
     pub fn pop(&mut self) {
         match &mut self.line {
-            Line::Classical(line) => line.pop(),
-            Line::Neural(line) => line.pop(),
+            Incremental::Classical(line) => line.pop(),
+            Incremental::Neural(line) => line.pop(),
         }
     }
 
@@ -78,8 +78,8 @@ impl Evaluator {
     pub fn evaluate(&mut self, position: &Position) -> Score {
         let value = endgame::against_bare_king(position, &self.params).unwrap_or_else(|| {
             match &mut self.line {
-                Line::Classical(line) => line.evaluate(position, &self.params),
-                Line::Neural(line) => line.evaluate(position),
+                Incremental::Classical(line) => line.evaluate(position, &self.params),
+                Incremental::Neural(line) => line.evaluate(position),
             }
         });
         Score::from_eval(value)

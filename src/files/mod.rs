@@ -1,10 +1,15 @@
 //! Reading and writing files with care: bounded in size, and never left half written.
 
+#[cfg(feature = "cli")]
 mod compression;
 mod format;
+#[cfg(feature = "cli")]
 mod kind;
+#[cfg(feature = "cli")]
 mod output;
+#[cfg(feature = "cli")]
 mod replace;
+#[cfg(feature = "cli")]
 mod text;
 
 use std::collections::BTreeSet;
@@ -14,10 +19,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 pub use format::{Format, check_version, checked, read_versioned, with_checksum};
-pub use kind::Kind;
-pub use output::Output;
-pub use replace::{write, write_with};
-pub use text::{Encoding, TextReader, parse_encoding};
+#[cfg(feature = "cli")]
+pub use {
+    kind::Kind,
+    output::Output,
+    replace::{write, write_with},
+    text::{Encoding, TextReader, parse_encoding},
+};
 
 /// Whether a path is `-`, which stands for standard input or output.
 fn is_dash(path: &Path) -> bool {

@@ -1,20 +1,20 @@
 //! Whether a player notices a forcing move: a capture, a promotion or a check.
 //!
-//! The chance is a logistic function of the signs below. Each such move has one lot, drawn once for
-//! the move to be played, so what is missed in one line is missed in every line that shows it no
-//! more plainly.
+//! The chance is a logistic function of the features below. Each such move has one lot, drawn once
+//! for the move to be played, so what is missed in one line is missed in every line that shows it
+//! no more plainly.
 
 use super::dot;
+use super::profile::RatingProfile;
 use super::rating::Rating;
-use super::temper::Temper;
 use crate::chess::{Move, Position, Recent, Role, attacks, scramble};
 
-pub const SIGNS: usize = 17;
-/// The signs of rating and of depth come first.
-pub const MAIN_SIGNS: usize = 4;
-pub type Signs = [f32; SIGNS];
+pub const ATTENTION_FEATURES: usize = 17;
+/// The features of rating and of depth come first.
+pub const MAIN_FEATURES: usize = 4;
+pub type AttentionFeatures = [f32; ATTENTION_FEATURES];
 
-pub const SIGN_NAMES: [&str; SIGNS] = [
+pub const ATTENTION_FEATURE_NAMES: [&str; ATTENTION_FEATURES] = [
     "always",
     "rating",
     "plies deep",
@@ -46,13 +46,13 @@ pub struct Sighting<'a> {
 
 impl Sighting<'_> {
     /// Whether it takes back, or takes a queen, on the board as it stands.
-    fn is_glaring(&self) -> bool {
+    fn is_obvious_capture(&self) -> bool {
         let takes_back = self.recent.taken_on() == Some(self.mv.to());
         self.ply == 0 && (takes_back || self.position.victim(self.mv) == Some(Role::Queen))
     }
 
     /// None for a move that is not forcing, and for an answer to a check: those are always seen.
-    pub fn signs(&self, rating: Rating) -> Option<Signs> {
+    pub fn features(&self, rating: Rating) -> Option<AttentionFeatures> {
         let Self { root, position, recent, ply, mv } = *self;
         let checks = position.play(mv).in_check();
         if position.in_check() || !checks && !position.is_noisy(mv) {
@@ -93,8 +93,8 @@ impl Sighting<'_> {
     }
 }
 
-pub fn chance_to_notice(weights: &Signs, signs: &Signs) -> f32 {
-    logistic(dot(weights, signs))
+pub fn chance_to_notice(weights: &AttentionFeatures, features: &AttentionFeatures) -> f32 {
+    logistic(dot(weights, features))
 }
 
 fn logistic(log_odds: f32) -> f32 {
@@ -104,9 +104,9 @@ fn logistic(log_odds: f32) -> f32 {
 /// One player's attention while choosing one move.
 #[derive(Clone, Copy)]
 pub struct Attention<'a> {
-    pub weights: &'a Signs,
+    pub weights: &'a AttentionFeatures,
     pub rating: Rating,
-    pub temper: Temper,
+    pub profile: RatingProfile,
     /// How much the lots count: 1 as fitted, 0 not at all.
     pub chance: f32,
     /// Fixes the lots. Without it, nothing is missed.
@@ -120,10 +120,12 @@ impl Attention<'_> {
 
     /// If the move is missed, how likely that was.
     pub fn miss(&self, sighting: Sighting) -> Option<f32> {
-        let (luck, signs) = (self.luck?, sighting.signs(self.rating)?);
+        let (luck, features) = (self.luck?, sighting.features(self.rating)?);
         let Sighting { position, mv, .. } = sighting;
-        let glare = if sighting.is_glaring() { self.temper.glare } else { 0.0 };
-        let log_odds = dot(self.weights, &signs) + self.temper.alertness + glare;
+        let obvious_capture_bonus =
+            if sighting.is_obvious_capture() { self.profile.obvious_capture_bonus } else { 0.0 };
+        let log_odds =
+            dot(self.weights, &features) + self.profile.alertness + obvious_capture_bonus;
         let strike = position.mover(mv).on(mv.to()).index() as u64;
         let lot = ((scramble(luck ^ strike) >> 41) as f32 + 0.5) / (1 << 23) as f32;
         (log_odds < self.chance * (lot / (1.0 - lot)).ln()).then(|| logistic(-log_odds))

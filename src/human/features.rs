@@ -125,10 +125,10 @@ impl<'a> Scene<'a> {
 
     pub fn position_rows(&self) -> Rows {
         let (position, us, mut rows) = (self.position, self.us, Rows::new());
-        let officers = position.officers(us) | position.officers(!us);
+        let pieces = position.non_pawn_pieces(us) | position.non_pawn_pieces(!us);
         let may_castle = |side| flag(position.castling_rooks().intersects(position.by_color(side)));
         let queens = flag(position.by_role(Role::Queen).any());
-        rows.push(row(STAGE, [at_most(officers.count().div_ceil(3), 5), self.lead]));
+        rows.push(row(STAGE, [at_most(pieces.count().div_ceil(3), 5), self.lead]));
         rows.push(row(
             CASTLING,
             [may_castle(us), may_castle(!us), queens, flag(position.in_check())],
@@ -159,8 +159,7 @@ impl<'a> Scene<'a> {
             None => position.victim(mv).map_or(0, |victim| victim as usize),
         };
         let balance = match prize > 0 || safety.attacked(!self.us).contains(mv.to()) {
-            true => [-100, 0, 1, 101]
-                .partition_point(|&gain| position.exchange_gains(mv, gain, &VALUES)),
+            true => [-100, 0, 1, 101].partition_point(|&gain| position.see(mv, gain, &VALUES)),
             false => 2,
         };
         let (role, sound) = ((position.mover(mv).role_index(), 6), flag(balance >= 2));

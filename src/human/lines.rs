@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 
 use super::attention::{Attention, Sighting};
-use super::policy::{Vector, plausible_moves};
+use super::policy::{Embedding, plausible_moves};
 use super::threats::material_threats;
 use crate::chess::{Game, Key, KeyHistory, Move, Position, Recent};
 use crate::eval::Evaluator;
@@ -19,11 +19,11 @@ const MAX_PLIES: usize = 40;
 const THREATS_FOLLOWED: usize = 2;
 
 /// A score for the mover, and the line that leads to it, last move first.
-pub type Outlook = (Score, Vec<Move>);
+pub type ScoredLine = (Score, Vec<Move>);
 
 /// A place in a line.
 #[derive(Clone, Copy)]
-struct Place<'a> {
+struct LineNode<'a> {
     position: &'a Position,
     recent: Recent,
     ply: Ply,
@@ -35,7 +35,7 @@ struct Place<'a> {
 
 /// A move that the player may try in a line.
 #[derive(Clone, Copy)]
-struct Idea {
+struct PolicyMove {
     mv: Move,
     probability: f32,
     /// Whether it wins material, by the static reading.
@@ -44,7 +44,7 @@ struct Idea {
 
 pub struct LineSearch<'a> {
     game: &'a Game,
-    policy: &'a [Vector],
+    policy: &'a [Embedding],
     attention: Attention<'a>,
     params: &'a HumanParams,
     evaluator: &'a mut Evaluator,
@@ -53,7 +53,7 @@ pub struct LineSearch<'a> {
     keys: KeyHistory,
     /// The moves of each position already branched from, the last best one first. Ranking them is
     /// most of the work, and each look passes through the positions of the one before.
-    ideas: HashMap<Key, Vec<Idea>>,
+    policy_moves: HashMap<Key, Vec<PolicyMove>>,
     pub threshold: f32,
     pub nodes: u64,
 }
@@ -61,14 +61,14 @@ pub struct LineSearch<'a> {
 impl<'a> LineSearch<'a> {
     pub fn new(
         game: &'a Game,
-        policy: &'a [Vector],
+        policy: &'a [Embedding],
         attention: Attention<'a>,
         params: &'a HumanParams,
         evaluator: &'a mut Evaluator,
         must_stop: &'a dyn Fn(u64) -> bool,
     ) -> Self {
         evaluator.reset(game.position());
-        let (keys, ideas) = (game.history().clone(), HashMap::new());
+        let (keys, policy_moves) = (game.history().clone(), HashMap::new());
         Self {
             game,
             policy,
@@ -77,16 +77,16 @@ impl<'a> LineSearch<'a> {
             evaluator,
             must_stop,
             keys,
-            ideas,
+            policy_moves,
             threshold: 1.0,
             nodes: 0,
         }
     }
 
     /// What comes of a root move with this probability, exact down to `floor`. None if stopped.
-    pub fn follow(&mut self, mv: Move, probability: f32, floor: Score) -> Option<Outlook> {
+    pub fn follow(&mut self, mv: Move, probability: f32, floor: Score) -> Option<ScoredLine> {
         let (position, recent) = (self.game.position(), self.game.recent());
-        let root = Place {
+        let root = LineNode {
             position,
             recent,
             ply: Ply::ROOT,
@@ -98,36 +98,36 @@ impl<'a> LineSearch<'a> {
         self.after(root, mv, probability.sqrt())
     }
 
-    fn after(&mut self, place: Place, mv: Move, probability: f32) -> Option<Outlook> {
+    fn after(&mut self, node: LineNode, mv: Move, probability: f32) -> Option<ScoredLine> {
         let percent = |share: i32| share as f32 / 100.0;
         let considered = (probability * percent(self.params.interest_boost))
             .min(percent(self.params.interest_limit));
-        let child = Place {
-            position: &place.position.play(mv),
-            recent: place.recent.after(place.position, Some(mv)),
-            ply: place.ply.next(),
-            interest: place.interest * considered,
-            alpha: -place.beta,
-            beta: -place.alpha,
+        let child = LineNode {
+            position: &node.position.play(mv),
+            recent: node.recent.after(node.position, Some(mv)),
+            ply: node.ply.next(),
+            interest: node.interest * considered,
+            alpha: -node.beta,
+            beta: -node.alpha,
         };
-        self.keys.push(place.position.key());
-        self.evaluator.push(&place.position.changes(mv));
-        let outlook = self.visit(child);
+        self.keys.push(node.position.key());
+        self.evaluator.push(&node.position.changes(mv));
+        let scored = self.visit(child);
         self.evaluator.pop();
         self.keys.pop();
-        let (score, mut line) = outlook?;
+        let (score, mut line) = scored?;
         line.push(mv);
         Some((-score, line))
     }
 
-    fn visit(&mut self, place: Place) -> Option<Outlook> {
-        let position = place.position;
+    fn visit(&mut self, node: LineNode) -> Option<ScoredLine> {
+        let position = node.position;
         self.nodes += 1;
         if (self.must_stop)(self.nodes) {
             return None;
         }
         let ended = match position.count_moves() {
-            0 if position.in_check() => Some(Score::mated_at(place.ply)),
+            0 if position.in_check() => Some(Score::mated_at(node.ply)),
             0 => Some(Score::DRAW),
             // People do not count repetitions: going back to a position is going nowhere.
             _ if position.fifty_moves_passed()
@@ -136,62 +136,64 @@ impl<'a> LineSearch<'a> {
             {
                 Some(Score::DRAW)
             }
-            _ => (place.ply.index() >= MAX_PLIES).then(|| self.evaluator.evaluate(position)),
+            _ => (node.ply.index() >= MAX_PLIES).then(|| self.evaluator.evaluate(position)),
         };
         match ended {
             Some(score) => Some((score, Vec::new())),
-            None if place.interest < self.threshold && !position.in_check() => self.settle(place),
-            None => self.branch(place),
+            None if node.interest < self.threshold && !position.in_check() => self.qsearch(node),
+            None => self.branch(node),
         }
     }
 
-    fn branch(&mut self, mut place: Place) -> Option<Outlook> {
-        let (key, mut best) = (place.position.key(), (-Score::INFINITY, Vec::new()));
-        let mut ideas = self.ideas.remove(&key).unwrap_or_else(|| self.rank(place));
+    fn branch(&mut self, mut node: LineNode) -> Option<ScoredLine> {
+        let (key, mut best) = (node.position.key(), (-Score::INFINITY, Vec::new()));
+        let mut policy_moves = self.policy_moves.remove(&key).unwrap_or_else(|| self.rank(node));
         let least =
-            (self.threshold / place.interest).min(self.params.reply_per_mille as f32 / 1000.0);
-        for &Idea { mv, probability, wins } in &ideas {
-            let worth_a_look = (probability >= least || wins) && self.notices(place, mv);
-            if worth_a_look && self.improve(&mut place, mv, probability, &mut best)? {
+            (self.threshold / node.interest).min(self.params.reply_per_mille as f32 / 1000.0);
+        for &PolicyMove { mv, probability, wins } in &policy_moves {
+            let worth_a_look = (probability >= least || wins) && self.notices(node, mv);
+            if worth_a_look && self.improve(&mut node, mv, probability, &mut best)? {
                 break;
             }
         }
         // Someone who sees only mates ahead, or nothing, looks at everything.
-        for &Idea { mv, probability, .. } in &ideas {
-            if !best.0.is_loss() || best.0 >= place.beta {
+        for &PolicyMove { mv, probability, .. } in &policy_moves {
+            if !best.0.is_loss() || best.0 >= node.beta {
                 break;
             }
-            self.improve(&mut place, mv, probability, &mut best)?;
+            self.improve(&mut node, mv, probability, &mut best)?;
         }
-        if let Some(index) = ideas.iter().position(|idea| best.1.last() == Some(&idea.mv)) {
-            ideas[..=index].rotate_right(1);
+        if let Some(index) =
+            policy_moves.iter().position(|policy_move| best.1.last() == Some(&policy_move.mv))
+        {
+            policy_moves[..=index].rotate_right(1);
         }
-        self.ideas.insert(key, ideas);
+        self.policy_moves.insert(key, policy_moves);
         Some(best)
     }
 
-    fn rank(&self, Place { position, recent, .. }: Place) -> Vec<Idea> {
+    fn rank(&self, LineNode { position, recent, .. }: LineNode) -> Vec<PolicyMove> {
         let winning = material_threats(position);
-        let idea = |(mv, probability)| Idea {
+        let policy_move = |(mv, probability)| PolicyMove {
             mv,
             probability,
             wins: winning.iter().any(|threat| threat.mv == mv),
         };
         plausible_moves(self.policy, position, recent, self.attention.rating)
             .into_iter()
-            .map(idea)
+            .map(policy_move)
             .collect()
     }
 
     /// The end of a line: the evaluation, or what a noticed threat wins.
-    fn settle(&mut self, mut place: Place) -> Option<Outlook> {
-        let mut best = (self.evaluator.evaluate(place.position), Vec::new());
-        if best.0 < place.beta {
-            place.alpha = place.alpha.max(best.0);
-            let mut threats = material_threats(place.position);
-            threats.retain(|threat| self.notices(place, threat.mv));
+    fn qsearch(&mut self, mut node: LineNode) -> Option<ScoredLine> {
+        let mut best = (self.evaluator.evaluate(node.position), Vec::new());
+        if best.0 < node.beta {
+            node.alpha = node.alpha.max(best.0);
+            let mut threats = material_threats(node.position);
+            threats.retain(|threat| self.notices(node, threat.mv));
             for threat in threats.into_iter().take(THREATS_FOLLOWED) {
-                if self.improve(&mut place, threat.mv, 0.0, &mut best)? {
+                if self.improve(&mut node, threat.mv, 0.0, &mut best)? {
                     break;
                 }
             }
@@ -202,20 +204,20 @@ impl<'a> LineSearch<'a> {
     /// Searches a move, and returns whether it refutes the line.
     fn improve(
         &mut self,
-        place: &mut Place,
+        node: &mut LineNode,
         mv: Move,
         probability: f32,
-        best: &mut Outlook,
+        best: &mut ScoredLine,
     ) -> Option<bool> {
-        let outlook = self.after(*place, mv, probability)?;
-        if outlook.0 > best.0 {
-            place.alpha = place.alpha.max(outlook.0);
-            *best = outlook;
+        let scored = self.after(*node, mv, probability)?;
+        if scored.0 > best.0 {
+            node.alpha = node.alpha.max(scored.0);
+            *best = scored;
         }
-        Some(best.0 >= place.beta)
+        Some(best.0 >= node.beta)
     }
 
-    fn notices(&self, Place { position, recent, ply, .. }: Place, mv: Move) -> bool {
+    fn notices(&self, LineNode { position, recent, ply, .. }: LineNode, mv: Move) -> bool {
         self.attention.notices(Sighting {
             root: self.game.position(),
             position,

@@ -1,20 +1,20 @@
 //! An opponent who errs as a person of a given rating does: by failing to see things.
 //!
 //! The player looks at the moves that seem natural (`policy`), follows the plausible lines from
-//! each (`thought`, `lines`), misses some of the forcing moves in them (`attention`), and chooses by
-//! what it saw (`choice`). The effort is counted in nodes, so it is the same on every machine.
+//! each (`thought`, `lines`), misses some of the forcing moves in them (`attention`), and chooses
+//! by what it saw (`choice`). The effort is counted in nodes, so it is the same on every machine.
 
 pub mod attention;
 pub mod choice;
 pub mod features;
 mod lines;
-mod mind;
+mod memory;
 mod model;
 mod persona;
 pub mod policy;
+mod profile;
 mod rating;
 mod safety;
-mod temper;
 mod tempo;
 #[cfg(test)]
 mod tests;
@@ -33,10 +33,10 @@ pub use rating::Rating;
 use crate::chess::{Game, Move, Position};
 use crate::eval::{Evaluation, Evaluator};
 use crate::params::Params;
-use crate::search::{Analysis, Bound, Limits, Line, Signal};
+use crate::request::{Analysis, Bound, Limits, PvLine, Signal};
 use attention::Sighting;
-use persona::Dice;
-use thought::{Thoughts, Weighed};
+use persona::RngStream;
+use thought::{CandidateMove, Thoughts};
 use threats::{NOTABLE_GAIN, Threat};
 
 #[derive(Default)]
@@ -73,36 +73,32 @@ impl Human {
         signal: &Signal,
     ) -> Decision {
         let position = game.position();
-        let Thoughts { mut weighed, looks, nodes } = self.think(game, persona, limits, signal);
+        let Thoughts { mut weighed, depth, nodes } = self.think(game, persona, limits, signal);
         let Some(obviousness) = weighed.first().map(|option| option.probability) else {
             return Decision::default();
         };
-        let mut dice = persona.dice(position, Dice::Choice);
-        let chosen = self.choose(position, &weighed, persona, limits, &mut dice);
+        let mut rng = persona.rng(position, RngStream::Choice);
+        let chosen = self.choose(position, &weighed, persona, limits, &mut rng);
         let oversight = self.oversight(game, &chosen.line, persona);
 
         // The other lines follow the chosen one, and may not claim to be better.
         weighed.retain(|option| option.line[0] != chosen.line[0]);
         weighed.sort_by_key(|option| Reverse(option.score));
         let ceiling = chosen.score;
-        let as_line =
-            |option: Weighed| Line::new(option.score.min(ceiling), Bound::Exact, option.line);
+        let as_line = |option: CandidateMove| {
+            PvLine::new(option.score.min(ceiling), Bound::Exact, option.line)
+        };
         let lines = std::iter::once(chosen)
             .chain(weighed)
             .take(limits.extra_lines + 1)
             .map(as_line)
             .collect();
-        let analysis = Analysis {
-            lines,
-            depth: looks,
-            nodes,
-            elapsed: signal.elapsed(),
-            ..Analysis::default()
-        };
+        let analysis =
+            Analysis { lines, depth, nodes, elapsed: signal.elapsed(), ..Analysis::default() };
 
         let clock = limits.clock.filter(|_| persona.tempo);
         let at_leisure =
-            clock.map(|clock| tempo::thinking_time(clock, position, obviousness, &mut dice));
+            clock.map(|clock| tempo::thinking_time(clock, position, obviousness, &mut rng));
         let duration = at_leisure.or(limits.move_time).min(limits.longest_time(&self.params.clock));
         Decision { analysis, oversight, duration: duration.unwrap_or_default() }
     }
@@ -110,26 +106,66 @@ impl Human {
     fn choose(
         &self,
         position: &Position,
-        weighed: &[Weighed],
+        weighed: &[CandidateMove],
         persona: Persona,
         limits: &Limits,
-        dice: &mut impl Rng,
-    ) -> Weighed {
-        let params = &self.params.human;
-        let temper = persona.temper(params);
-        // A beginner now and then moves without a thought. Too few of their games exist to learn from.
-        if dice.random::<f32>() < temper.aimlessness * persona.chance()
-            && let Some(&mv) = limits.root_moves(position).choose(dice)
+        rng: &mut impl Rng,
+    ) -> CandidateMove {
+        let profile = persona.profile(&self.params.human);
+        // A beginner now and then moves without a thought. Too few of their games exist to learn
+        // from.
+        if rng.random::<f32>() < profile.random_move_share * persona.chance()
+            && let Some(&mv) = limits.root_moves(position).choose(rng)
         {
-            return Weighed::blindly(mv);
+            return CandidateMove::blindly(mv);
         }
-        let mut appeals =
-            choice::appeals(&self.model.choice, &choice::motives(weighed, persona.rating));
+        let (chances, indices) =
+            (self.chances(position, weighed, persona), Vec::from_iter(0..weighed.len()));
+        weighed[indices.choose_weighted(rng, |&index| chances[index]).map_or(0, |&index| index)]
+            .clone()
+    }
+
+    /// The chance that each candidate is chosen, unless the move is a random one.
+    fn chances(
+        &self,
+        position: &Position,
+        weighed: &[CandidateMove],
+        persona: Persona,
+    ) -> Vec<f32> {
+        let (params, features) = (&self.params.human, choice::features(weighed, persona.rating));
+        let (profile, mut logits) =
+            (persona.profile(params), choice::logits(&self.model.choice, &features));
         match persona.knows_the_drill(params, position) {
-            true => choice::drill(&mut appeals, weighed),
-            false => choice::sharpen(&mut appeals, weighed, temper),
+            true => choice::drill(&mut logits, weighed),
+            false => choice::sharpen(&mut logits, weighed, profile),
         }
-        weighed[choice::draw(appeals, persona.chance() * temper.temperature, dice)].clone()
+        choice::chances(logits, persona.chance() * profile.temperature)
+    }
+
+    /// Every legal move with the chance that it is played, the likeliest first. What the player
+    /// overlooks is drawn by lot, so this is an average over `trials` seeds.
+    pub fn probabilities(
+        &mut self,
+        game: &Game,
+        persona: Persona,
+        trials: u64,
+    ) -> Vec<(Move, f32)> {
+        let legal = game.position().legal_moves();
+        let random = persona.profile(&self.params.human).random_move_share * persona.chance();
+        let mut moves: Vec<_> = legal.iter().map(|&mv| (mv, random / legal.len() as f32)).collect();
+        for seed in (0..trials).map(|trial| persona.seed.wrapping_add(trial)) {
+            let persona = Persona { seed, ..persona };
+            let weighed =
+                self.think(game, persona, &Limits::default(), &Signal::new(false)).weighed;
+            for (option, chance) in
+                weighed.iter().zip(self.chances(game.position(), &weighed, persona))
+            {
+                let entries = moves.iter_mut().filter(|(mv, _)| *mv == option.line[0]);
+                entries.for_each(|(_, sum)| *sum += (1.0 - random) * chance / trials as f32);
+            }
+        }
+        moves.sort_by(|a, b| b.1.total_cmp(&a.1));
+        moves
     }
 
     /// The first sizeable threat along a line that the player did not notice.

@@ -1,13 +1,13 @@
-//! Who is playing, and the dice that the seed gives them.
+//! Who is playing, and the random numbers that the seed gives them.
 
 use rand::prelude::*;
-use rand_chacha::ChaCha8Rng;
 
 use super::attention::Attention;
-use super::temper::Temper;
+use super::profile::RatingProfile;
 use super::{Model, Rating};
 use crate::chess::Position;
 use crate::params::HumanParams;
+use crate::random::{SeededRng, rng_for};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Persona {
@@ -27,8 +27,8 @@ impl Persona {
         Self { rating, seed, variety: 100, oversights: true, tempo: false }
     }
 
-    pub(super) fn temper(self, params: &HumanParams) -> Temper {
-        Temper::new(self.rating, self.chance(), params)
+    pub(super) fn profile(self, params: &HumanParams) -> RatingProfile {
+        RatingProfile::new(self.rating, self.chance(), params)
     }
 
     pub(super) fn chance(self) -> f32 {
@@ -37,7 +37,7 @@ impl Persona {
 
     /// Mating a bare king is a drill that all but beginners have learned.
     pub(super) fn knows_the_drill(self, params: &HumanParams, position: &Position) -> bool {
-        self.rating.get() >= params.aimless_below
+        self.rating.get() >= params.random_moves_below
             && !position.by_color(!position.turn()).more_than_one()
     }
 
@@ -51,22 +51,20 @@ impl Persona {
         Attention {
             weights: &model.attention,
             rating: self.rating,
-            temper: self.temper(params),
+            profile: self.profile(params),
             chance: self.chance(),
-            luck: fallible.then(|| self.dice(root, Dice::Attention).random()),
+            luck: fallible.then(|| self.rng(root, RngStream::Attention).random()),
         }
     }
 
-    pub(super) fn dice(self, position: &Position, purpose: Dice) -> ChaCha8Rng {
-        let mut rng = ChaCha8Rng::seed_from_u64(self.seed ^ position.key().0);
-        rng.set_stream(2 * u64::from(position.ply_number()) + purpose as u64);
-        rng
+    pub(super) fn rng(self, position: &Position, purpose: RngStream) -> SeededRng {
+        rng_for(self.seed ^ position.key().0, 2 * u64::from(position.ply_number()) + purpose as u64)
     }
 }
 
 /// Separate streams of chance for one move of one game.
 #[derive(Clone, Copy)]
-pub enum Dice {
+pub enum RngStream {
     Attention,
     Choice,
 }

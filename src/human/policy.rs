@@ -1,8 +1,8 @@
 //! How likely a person is to play each move at first sight, learned from people's games.
 //!
-//! The position's rows add up to an impression, and a move's rows to a description. Each unit of the
-//! description counts as far as it passes a bar. The impression sets those bars, and says how much
-//! each unit matters here.
+//! It is a network with one hidden layer. The position's embedding gives that layer's biases and
+//! its output weights. A move's embedding is added to the biases, and a ReLU and those weights then
+//! give the move's logit.
 
 use multiversion::multiversion;
 
@@ -11,13 +11,13 @@ use super::rating::Rating;
 use crate::chess::{Move, Position, Recent};
 
 pub const WIDTH: usize = 96;
-pub type Vector = [f32; WIDTH];
+pub type Embedding = [f32; WIDTH];
 
 /// Where the three tables begin among the weights.
-pub const DESCRIPTIONS: usize = 0;
-pub const BARS: usize = MOVE_ROWS;
-pub const STAKES: usize = BARS + POSITION_ROWS;
-pub const ROWS: usize = STAKES + POSITION_ROWS;
+pub const MOVE_EMBEDDINGS: usize = 0;
+pub const BIASES: usize = MOVE_ROWS;
+pub const OUTPUT_WEIGHTS: usize = BIASES + POSITION_ROWS;
+pub const ROWS: usize = OUTPUT_WEIGHTS + POSITION_ROWS;
 
 /// A position has many rows that all learn at once, so each counts for less than a move's.
 pub const POSITION_SHARE: f32 = 0.125;
@@ -25,16 +25,16 @@ pub const POSITION_SHARE: f32 = 0.125;
 /// Every legal move with its probability, the likeliest first.
 #[multiversion(targets("x86_64+avx2+bmi1"))]
 pub fn plausible_moves(
-    weights: &[Vector],
+    weights: &[Embedding],
     position: &Position,
     recent: Recent,
     rating: Rating,
 ) -> Vec<(Move, f32)> {
     let (scene, legal) = (Scene::new(position, recent), position.legal_moves());
-    let impression = Impression::new(weights, &scene.position_rows(), rating);
+    let embedding = PositionEmbedding::new(weights, &scene.position_rows(), rating);
     let mut chances = Vec::with_capacity(legal.len());
     for &mv in &legal {
-        chances.push(impression.appeal(&impression.describe(weights, &scene.move_rows(mv))));
+        chances.push(embedding.logit(&embedding.hidden_layer(weights, &scene.move_rows(mv))));
     }
     softmax(&mut chances);
     let mut moves: Vec<_> = legal.into_iter().zip(chances).collect();
@@ -42,28 +42,31 @@ pub fn plausible_moves(
     moves
 }
 
-pub struct Impression {
-    bars: Vector,
-    pub stakes: Vector,
+pub struct PositionEmbedding {
+    biases: Embedding,
+    pub output_weights: Embedding,
 }
 
-impl Impression {
+impl PositionEmbedding {
     #[inline(always)]
-    pub fn new(weights: &[Vector], rows: &[Row], rating: Rating) -> Self {
-        // Half of the units speak for a move and half against it, until the position says otherwise.
-        let (mut bars, mut stakes) =
+    pub fn new(weights: &[Embedding], rows: &[Row], rating: Rating) -> Self {
+        // Half of the units speak for a move and half against it, until the position says
+        // otherwise.
+        let (mut biases, mut output_weights) =
             ([0.0; WIDTH], std::array::from_fn(|unit| [0.25, -0.25][unit % 2]));
-        for (sum, table) in [(&mut bars, &weights[BARS..]), (&mut stakes, &weights[STAKES..])] {
+        for (sum, table) in
+            [(&mut biases, &weights[BIASES..]), (&mut output_weights, &weights[OUTPUT_WEIGHTS..])]
+        {
             add_scaled(sum, &table[RATING_ROW], rating.centred());
             add_scaled(sum, &add_rows([0.0; WIDTH], table, rows), POSITION_SHARE);
         }
-        Self { bars, stakes }
+        Self { biases, output_weights }
     }
 
-    /// How far each unit of a move's description passes its bar.
+    /// The hidden units of the move with these rows.
     #[inline(always)]
-    pub fn describe(&self, weights: &[Vector], rows: &[Row]) -> Vector {
-        let mut units = add_rows(self.bars, &weights[DESCRIPTIONS..], rows);
+    pub fn hidden_layer(&self, weights: &[Embedding], rows: &[Row]) -> Embedding {
+        let mut units = add_rows(self.biases, &weights[MOVE_EMBEDDINGS..], rows);
         for unit in &mut units {
             *unit = if *unit > 0.0 { *unit } else { 0.0 };
         }
@@ -71,11 +74,13 @@ impl Impression {
     }
 
     #[inline(always)]
-    pub fn appeal(&self, units: &Vector) -> f32 {
+    pub fn logit(&self, units: &Embedding) -> f32 {
         let mut sums = [0.0; 8];
-        for (units, stakes) in units.as_chunks::<8>().0.iter().zip(self.stakes.as_chunks::<8>().0) {
+        for (units, output_weights) in
+            units.as_chunks::<8>().0.iter().zip(self.output_weights.as_chunks::<8>().0)
+        {
             for lane in 0..8 {
-                sums[lane] += units[lane] * stakes[lane];
+                sums[lane] += units[lane] * output_weights[lane];
             }
         }
         sums.iter().sum()
@@ -83,7 +88,7 @@ impl Impression {
 }
 
 #[inline(always)]
-fn add_rows(mut sum: Vector, table: &[Vector], rows: &[Row]) -> Vector {
+fn add_rows(mut sum: Embedding, table: &[Embedding], rows: &[Row]) -> Embedding {
     for &row in rows {
         add_scaled(&mut sum, &table[usize::from(row)], 1.0);
     }
@@ -91,13 +96,13 @@ fn add_rows(mut sum: Vector, table: &[Vector], rows: &[Row]) -> Vector {
 }
 
 #[inline(always)]
-pub fn add_scaled(sum: &mut Vector, more: &Vector, factor: f32) {
+pub fn add_scaled(sum: &mut Embedding, more: &Embedding, factor: f32) {
     for lane in 0..WIDTH {
         sum[lane] += factor * more[lane];
     }
 }
 
-/// Turns appeals into probabilities.
+/// Turns logits into probabilities.
 pub fn softmax(values: &mut [f32]) {
     let greatest = values.iter().copied().fold(f32::MIN, f32::max);
     values.iter_mut().for_each(|value| *value = (*value - greatest).exp());

@@ -11,7 +11,7 @@ pub struct Safety {
 impl Safety {
     #[inline(always)]
     pub fn of(position: &Position) -> Self {
-        let reach = [position.reach(Color::Black), position.reach(Color::White)];
+        let reach = [position.threats_by(Color::Black), position.threats_by(Color::White)];
         let loose = |side: Color| {
             let (ours, theirs) = (reach[side as usize], reach[!side as usize]);
             let outranked = Role::ALL.into_iter().fold(Bitboard::EMPTY, |all, role| {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use rand::RngExt;
 
 use crate::chess::Position;
-use crate::search::Clock;
+use crate::request::Clock;
 
 /// People spread their time over about this many moves, and play the first few from memory.
 const MOVES_AHEAD: u32 = 35;

@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::chess::testing::{game, uci};
-use crate::chess::{Color, Ending};
 
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -";
 
@@ -75,30 +74,4 @@ fn only_a_player_with_oversights_has_any_to_name() {
         decisions.filter(|decision| decision.oversight.is_some()).count()
     };
     assert!(named(true) > 0 && named(false) == 0);
-}
-
-#[test]
-fn a_novice_mates_with_queen_or_rook() {
-    let (mut human, mut defence) =
-        (human(), crate::search::Search::new(Evaluation::default(), Arc::default(), 1).unwrap());
-    for fen in ["8/8/8/4k3/8/8/8/KQ6 w - -", "8/8/8/4k3/8/8/8/KR6 w - -"] {
-        for seed in 0..5 {
-            let mut game = game(fen, "");
-            while game.ending().is_none() {
-                game.play(match game.position().turn() {
-                    Color::White => {
-                        choose(&mut human, &game, Persona::new(Rating::new(1000), seed))
-                    }
-                    Color::Black => {
-                        defence.analyse(&game, &Limits::soft_nodes(2000)).best().unwrap().0
-                    }
-                });
-            }
-            assert_eq!(
-                game.ending(),
-                Some(Ending::Checkmate { winner: Color::White }),
-                "{fen} {seed}"
-            );
-        }
-    }
 }

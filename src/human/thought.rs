@@ -4,45 +4,45 @@ use std::cmp::Reverse;
 
 use super::attention::{Attention, Sighting};
 use super::lines::LineSearch;
-use super::mind::{Mind, Urges};
+use super::memory::{Memory, MemoryFeatures};
 use super::policy::plausible_moves;
 use super::threats::{self, NOTABLE_GAIN};
 use super::{Human, Model, Persona};
 use crate::chess::{Game, Move};
+use crate::request::{Limits, Signal};
 use crate::score::{Depth, Score};
-use crate::search::{Limits, Signal};
 
 /// Each look at the lines goes on to a threshold this many times lower than the last.
 const DEEPENING: f32 = 2.0;
-const MAX_LOOKS: Depth = Depth(24);
+const MAX_ITERATIONS: Depth = Depth(24);
 /// A move that falls further short than this is simply bad, by however much.
 pub const HOPELESS: i32 = 500;
 
 /// A root move as the player sees it.
 #[derive(Clone, Debug)]
-pub struct Weighed {
+pub struct CandidateMove {
     /// The move and what the player expects to follow.
     pub line: Vec<Move>,
     pub probability: f32,
-    pub urges: Urges,
+    pub memory: MemoryFeatures,
     /// The static value just after the move, its score at the first look, and that at the last.
-    pub looks: Score,
-    pub glance: Score,
+    pub static_eval: Score,
+    pub shallow_score: Score,
     pub score: Score,
     /// If the player has missed a reply that wins material, the chance of that miss. Otherwise 1.
     pub blindness: f32,
 }
 
-impl Weighed {
+impl CandidateMove {
     /// A move that is played without a thought.
     pub fn blindly(mv: Move) -> Self {
         let score = Score::DRAW;
         Self {
             line: vec![mv],
             probability: 0.0,
-            urges: Urges::default(),
-            looks: score,
-            glance: score,
+            memory: MemoryFeatures::default(),
+            static_eval: score,
+            shallow_score: score,
             score,
             blindness: 1.0,
         }
@@ -52,8 +52,8 @@ impl Weighed {
 /// What the player made of a position.
 pub struct Thoughts {
     /// The most natural move first.
-    pub weighed: Vec<Weighed>,
-    pub looks: Depth,
+    pub weighed: Vec<CandidateMove>,
+    pub depth: Depth,
     pub nodes: u64,
 }
 
@@ -68,17 +68,25 @@ impl Human {
     ) -> Thoughts {
         let (model, params) = (self.model.clone(), self.params.clone());
         let attention = persona.attention(&model, &params.human, game.position());
-        let mind = Mind::new(game, &model.policy, persona.rating);
+        let memory = Memory::new(game, &model.policy, persona.rating);
         let unweighed = |(mv, probability)| {
-            let looks = -self.evaluator.evaluate_afresh(&game.position().play(mv));
+            let static_eval = -self.evaluator.evaluate_afresh(&game.position().play(mv));
             let blindness = blindness(game, mv, attention);
-            let (line, urges) = (vec![mv], mind.urges(mv));
-            Weighed { line, probability, urges, looks, glance: looks, score: looks, blindness }
+            let (line, remembered) = (vec![mv], memory.features(mv));
+            CandidateMove {
+                line,
+                probability,
+                memory: remembered,
+                static_eval,
+                shallow_score: static_eval,
+                score: static_eval,
+                blindness,
+            }
         };
         let candidates = candidates(game, &model, attention, limits);
         let mut weighed: Vec<_> = candidates.into_iter().map(unweighed).collect();
 
-        let (effort, longest) = (attention.temper.effort, limits.longest_time(&params.clock));
+        let (effort, longest) = (attention.profile.effort, limits.longest_time(&params.clock));
         let must_stop = |nodes: u64| {
             let out_of_time = || longest.is_some() && signal.on_clock() >= longest;
             signal.is_stopped()
@@ -94,16 +102,16 @@ impl Human {
             &mut self.evaluator,
             &must_stop,
         );
-        let (mut looks, most) =
-            (Depth::ZERO, limits.depth.unwrap_or(MAX_LOOKS).clamp(Depth::ONE, MAX_LOOKS));
-        while search.nodes < effort && looks < most {
+        let (mut depth, most) =
+            (Depth::ZERO, limits.depth.unwrap_or(MAX_ITERATIONS).clamp(Depth::ONE, MAX_ITERATIONS));
+        while search.nodes < effort && depth < most {
             search.threshold /= DEEPENING;
-            let Some(again) = weigh(&mut search, weighed.clone(), looks == Depth::ZERO) else {
+            let Some(again) = weigh(&mut search, weighed.clone(), depth == Depth::ZERO) else {
                 break;
             };
-            (weighed, looks) = (again, looks + 1);
+            (weighed, depth) = (again, depth + 1);
         }
-        Thoughts { weighed, looks, nodes: search.nodes }
+        Thoughts { weighed, depth, nodes: search.nodes }
     }
 }
 
@@ -119,7 +127,7 @@ fn candidates(
     let mut moves = plausible_moves(&model.policy, position, recent, attention.rating);
     moves.retain(|(mv, _)| allowed.contains(mv));
     let occurs = |&(mv, probability): &(Move, f32)| {
-        let natural = probability >= attention.temper.least_probability
+        let natural = probability >= attention.profile.least_probability
             || winning.iter().any(|threat| threat.mv == mv)
             || !position.by_color(!position.turn()).more_than_one();
         natural && attention.notices(Sighting { root: position, position, recent, ply: 0, mv })
@@ -130,7 +138,7 @@ fn candidates(
     chosen
 }
 
-/// See [`Weighed::blindness`].
+/// See [`CandidateMove::blindness`].
 fn blindness(game: &Game, mv: Move, attention: Attention) -> f32 {
     let (root, recent) = (game.position(), game.recent().after(game.position(), Some(mv)));
     let (position, taken) = (&root.play(mv), root.immediate_gain(mv, &threats::VALUES));
@@ -145,9 +153,9 @@ fn blindness(game: &Game, mv: Move, attention: Attention) -> f32 {
 /// One look at every candidate, the best so far first. None if it was broken off.
 fn weigh(
     search: &mut LineSearch,
-    mut candidates: Vec<Weighed>,
+    mut candidates: Vec<CandidateMove>,
     is_first: bool,
-) -> Option<Vec<Weighed>> {
+) -> Option<Vec<CandidateMove>> {
     let mut order: Vec<_> = candidates.iter_mut().collect();
     order.sort_by_key(|option| Reverse(option.score));
     let mut floor = -Score::INFINITY;
@@ -156,7 +164,7 @@ fn weigh(
         option.line.reverse();
         floor = floor.max(Score::from_eval(option.score.get()) - HOPELESS);
         if is_first {
-            option.glance = option.score;
+            option.shallow_score = option.score;
         }
     }
     Some(candidates)

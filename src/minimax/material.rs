@@ -1,9 +1,9 @@
 //! Chess for plain minimax, judged by material alone so that a reader can check every value.
 
-use super::Game;
+use super::TreeGame;
 use crate::chess::{self, Color, Outcome};
 
-impl Game for chess::Game {
+impl TreeGame for chess::Game {
     fn turn(&self) -> Color {
         self.position().turn()
     }

@@ -14,7 +14,7 @@ use crate::chess::{Color, Outcome};
 pub const WIN: i32 = 1000;
 
 /// A game for two in which nothing is hidden.
-pub trait Game: Sized {
+pub trait TreeGame: Sized {
     fn turn(&self) -> Color;
     /// None until the game is over.
     fn outcome(&self) -> Option<Outcome>;
@@ -43,12 +43,12 @@ pub struct Tree {
 
 impl Tree {
     /// Looks `depth` plies ahead. Gives up as soon as the tree has more than `max_nodes`.
-    pub fn grow(game: &impl Game, depth: u8, mut max_nodes: usize) -> Option<Self> {
+    pub fn grow(game: &impl TreeGame, depth: u8, mut max_nodes: usize) -> Option<Self> {
         Self::grow_within(game, None, depth, &mut max_nodes)
     }
 
     fn grow_within(
-        game: &impl Game,
+        game: &impl TreeGame,
         mv: Option<String>,
         depth: u8,
         room: &mut usize,

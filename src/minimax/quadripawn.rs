@@ -3,7 +3,7 @@
 //! A pawn steps forward to an empty square or takes diagonally. A side wins by reaching the far
 //! rank, by taking both enemy pawns, or by leaving the opponent no move.
 
-use super::Game;
+use super::TreeGame;
 use crate::chess::{
     Bitboard, ByColor, Color, File, Outcome, Rank, Square, pawn_attacks, pawn_pushes,
 };
@@ -34,7 +34,7 @@ impl Quadripawn {
     }
 }
 
-impl Game for Quadripawn {
+impl TreeGame for Quadripawn {
     fn turn(&self) -> Color {
         self.turn
     }

@@ -4,12 +4,14 @@
 //! tuners see one flat list of named integers: the [`Spec`]s.
 
 mod file;
+mod names;
 mod scalars;
 mod weights;
 
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
+pub use names::Name;
 pub use scalars::{ClockParams, EndgameParams, HumanParams, SearchParams, WdlParams};
 pub use weights::{Tapered, Term, Weight, Weights, term};
 
@@ -37,7 +39,7 @@ impl Default for Params {
                 wdl: WdlParams::DEFAULT,
                 weights: Weights::ZERO,
             };
-            unfitted.with_toml(FITTED_WEIGHTS).expect("the shipped weights are valid")
+            unfitted.with_toml(FITTED_WEIGHTS, &drop).expect("the shipped weights are valid")
         });
         DEFAULTS.clone()
     }
@@ -68,6 +70,8 @@ pub enum Group {
 #[derive(Clone, Debug)]
 pub struct Spec {
     pub name: String,
+    /// The names that earlier releases had for it.
+    aliases: &'static [&'static str],
     pub group: Group,
     pub range: RangeInclusive<i32>,
     slot: Slot,
@@ -106,22 +110,6 @@ impl Spec {
             Slot::Field { set, .. } => set(params, value),
             Slot::Middlegame(weight) => params.weights[weight].mg = value,
             Slot::Endgame(weight) => params.weights[weight].eg = value,
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::HashSet;
-
-    use super::*;
-
-    #[test]
-    fn names_are_distinct_and_defaults_in_range() {
-        let (params, mut names) = (Params::default(), HashSet::new());
-        for spec in Spec::all() {
-            assert!(names.insert(&spec.name), "{} is declared twice", spec.name);
-            assert!(spec.range.contains(&spec.get(&params)), "{} is out of range", spec.name);
         }
     }
 }

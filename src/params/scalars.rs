@@ -1,4 +1,7 @@
 //! The parameters that are single numbers, each with its default and range.
+//!
+//! Users' files and tuning runs hold these names. So a parameter that is renamed keeps its old
+//! names after `was`, and one that is removed goes on the list in `names.rs`.
 
 use super::{Group, Slot, Spec};
 
@@ -6,7 +9,7 @@ macro_rules! scalars {
     ($(
         $(#[$group_doc:meta])*
         $field:ident: $type:ident in $group:ident {
-            $($(#[$doc:meta])* $name:ident = $default:literal in $range:expr;)*
+            $($(#[$doc:meta])* $name:ident = $default:literal in $range:expr $(, was $alias:ident)*;)*
         }
     )*) => {
         $(
@@ -22,6 +25,7 @@ macro_rules! scalars {
         pub(super) fn specs() -> Vec<Spec> {
             vec![$($(Spec {
                 name: stringify!($name).to_owned(),
+                aliases: &[$(stringify!($alias)),*],
                 group: Group::$group,
                 range: $range,
                 slot: Slot::Field {
@@ -36,11 +40,11 @@ macro_rules! scalars {
 scalars! {
     /// Margins are in units of score, depths in plies and reductions in 1024ths of a ply.
     search: SearchParams in Search {
-        /// What each piece counts for in a static exchange.
-        exchange_pawn = 100 in 50..=200;
-        exchange_minor = 320 in 200..=500;
-        exchange_rook = 500 in 350..=800;
-        exchange_queen = 950 in 700..=1500;
+        /// What each piece counts for in SEE.
+        see_pawn = 100 in 50..=200, was exchange_pawn;
+        see_minor = 320 in 200..=500, was exchange_minor;
+        see_rook = 500 in 350..=800, was exchange_rook;
+        see_queen = 950 in 700..=1500, was exchange_queen;
 
         /// The first iteration that starts with a narrow window, and that window's half-width.
         aspiration_depth = 4 in 2..=8;
@@ -50,7 +54,7 @@ scalars! {
         reverse_futility_margin = 67 in 20..=200;
         reverse_futility_depth = 9 in 0..=14;
         /// The lead needed grows by this many sixteenths of the evaluation's correction.
-        reverse_futility_doubt = 7 in 0..=48;
+        reverse_futility_correction = 7 in 0..=48, was reverse_futility_doubt;
         /// Deficit to alpha, per ply of depth, at which only captures are tried.
         razor_margin = 262 in 80..=600;
         razor_depth = 4 in 0..=8;
@@ -58,22 +62,22 @@ scalars! {
         razor_limit = 1500 in 500..=20000;
 
         null_move_depth = 3 in 1..=8;
-        /// The reduction after a pass: a base, a share of the depth, and a ply for each lead.
+        /// The reduction after a null move: a base, a share of the depth, and a ply for each lead.
         null_move_reduction = 3605 in 2000..=6500;
         null_move_reduction_per_ply = 290 in 100..=550;
         null_move_lead = 203 in 60..=500;
-        /// From this depth on, a cutoff by passing is checked by a real search.
+        /// From this depth on, a cutoff by a null move is checked by a real search.
         null_move_verify_depth = 15 in 6..=40;
 
         /// Lead over beta that a capture must show in a search shallower by the reduction.
         probcut_margin = 190 in 80..=500;
         probcut_reduction = 4 in 2..=6;
         probcut_depth = 5 in 3..=128;
-        /// From this depth on, a node without a table move is searched a ply shallower.
-        unknown_node_depth = 4 in 2..=128;
+        /// From this depth on, a node without a TT move is searched a ply shallower.
+        iir_depth = 4 in 2..=128, was unknown_node_depth;
 
         /// Quiet moves tried at depth 0; the square of the depth is added.
-        late_move_count = 5 in 1..=12;
+        lmp_base = 5 in 1..=12, was late_move_count;
         /// What a quiet move can hope to gain: a base and a share for each ply.
         futility_margin = 87 in 20..=300;
         futility_margin_per_ply = 88 in 20..=200;
@@ -82,10 +86,10 @@ scalars! {
         history_prune_margin = 2909 in 500..=8000;
         history_prune_depth = 4 in 0..=8;
         /// Material that a quiet move may lose, per squared ply, and a noisy one, per ply.
-        quiet_loss_margin = 25 in 5..=100;
-        noisy_loss_margin = 97 in 30..=200;
+        see_quiet_margin = 25 in 5..=100, was quiet_loss_margin;
+        see_noisy_margin = 97 in 30..=200, was noisy_loss_margin;
         /// What a losing capture can hope to gain beyond its victim, for each ply.
-        sacrifice_margin_per_ply = 99 in 20..=300;
+        capture_futility_margin_per_ply = 99 in 20..=300, was sacrifice_margin_per_ply;
 
         singular_depth = 6 in 4..=128;
         /// How far the other moves must fall short, in sixteenths for each ply of depth.
@@ -93,7 +97,7 @@ scalars! {
         /// How much further they must fall for a second ply of extension.
         singular_double_margin = 16 in 0..=100;
         /// A check with this many legal replies or fewer is searched a ply deeper.
-        narrow_replies = 1 in 0..=3;
+        check_extension_replies = 1 in 0..=3, was narrow_replies;
         /// A check with this many or fewer is not reduced, nor pruned by a margin.
         forcing_replies = 2 in 0..=4;
         /// The lead over beta from which a node is not pruned if mate threatens.
@@ -102,26 +106,26 @@ scalars! {
         mating_threat_deficit = 150 in 0..=1000;
 
         /// A late move's reduction: a base, plus a share of ln(depth) ln(move number).
-        reduction_base = 731 in 0..=2000;
-        reduction_growth = 440 in 200..=800;
-        reduction_off_pv = 807 in 0..=2048;
-        reduction_cut_node = 1230 in 0..=3072;
-        reduction_not_improving = 533 in 0..=2048;
-        reduction_noisy_table_move = 700 in 0..=2048;
-        reduction_easy_refutations = 700 in 0..=2048;
+        lmr_base = 731 in 0..=2000, was reduction_base;
+        lmr_growth = 440 in 200..=800, was reduction_growth;
+        lmr_non_pv = 807 in 0..=2048, was reduction_off_pv;
+        lmr_cut_node = 1230 in 0..=3072, was reduction_cut_node;
+        lmr_not_improving = 533 in 0..=2048, was reduction_not_improving;
+        lmr_noisy_tt_move = 700 in 0..=2048, was reduction_noisy_table_move;
+        lmr_cutoff_count = 700 in 0..=2048, was reduction_easy_refutations;
         /// Reductions are smaller by this much for each kind of forcing move.
-        reduction_relief_noisy = 1231 in 0..=3072;
-        reduction_relief_check = 875 in 0..=2048;
-        reduction_relief_mating_threat = 2048 in 0..=4096;
-        reduction_relief_advanced_pawn = 900 in 0..=2048;
+        lmr_relief_noisy = 1231 in 0..=3072, was reduction_relief_noisy;
+        lmr_relief_check = 875 in 0..=2048, was reduction_relief_check;
+        lmr_relief_mating_threat = 2048 in 0..=4096, was reduction_relief_mating_threat;
+        lmr_relief_advanced_pawn = 900 in 0..=2048, was reduction_relief_advanced_pawn;
         /// By this much at the root, where a move that is overlooked is never played.
-        reduction_relief_root = 1024 in 0..=2048;
+        lmr_relief_root = 1024 in 0..=2048, was reduction_relief_root;
         /// And by this much for each unit of the evaluation's correction.
-        reduction_relief_doubt = 8 in 0..=40;
+        lmr_relief_correction = 8 in 0..=40, was reduction_relief_doubt;
         /// The history that is worth one ply of reduction.
-        reduction_history = 4605 in 2000..=20000;
+        lmr_history = 4605 in 2000..=20000, was reduction_history;
         /// How far a reduced move must beat the best one to be searched again a ply deeper.
-        deeper_margin = 45 in 10..=200;
+        lmr_deeper_margin = 45 in 10..=200, was deeper_margin;
         /// A move reduced by this many plies gets one back if it gains in evaluation. A reduced
         /// move that loses this much is reduced further.
         hindsight_reduction = 3 in 1..=8;
@@ -131,11 +135,11 @@ scalars! {
         history_bonus_per_ply = 157 in 40..=400;
         history_malus_per_ply = 200 in 40..=400;
         /// History gained by a move for which the expected refutation is not found.
-        history_surprise_per_ply = 146 in 0..=400;
+        history_fail_low_per_ply = 146 in 0..=400, was history_surprise_per_ply;
         history_step_limit = 1400 in 400..=4000;
         /// History gained for each unit that a quiet move gains in evaluation, and the most.
-        swing_weight = 5 in 0..=16;
-        swing_limit = 263 in 0..=800;
+        eval_history_weight = 5 in 0..=16, was swing_weight;
+        eval_history_limit = 263 in 0..=800, was swing_limit;
         /// What counts like history in ordering quiet moves: leaving a cheaper piece's attack,
         /// any check, its being safe, and having refuted a sibling.
         escape_bonus = 5090 in 0..=20000;
@@ -143,19 +147,19 @@ scalars! {
         safe_check_bonus = 5000 in 0..=20000;
         killer_bonus = 9804 in 0..=30000;
         /// How much a victim's value counts, against history, in ordering captures.
-        victim_weight = 12 in 2..=24;
+        mvv_weight = 12 in 2..=24, was victim_weight;
         /// The history that lets a capture lose one unit of material and still be tried early.
-        capture_history_per_loss = 48 in 10..=200;
+        see_capture_history = 48 in 10..=200, was capture_history_per_loss;
 
         /// How much of each learned error is added to the evaluation, in 256ths.
         correction_pawns = 101 in 0..=400;
-        correction_officers = 130 in 0..=400;
-        correction_moves = 133 in 0..=400;
+        correction_non_pawns = 130 in 0..=400, was correction_officers;
+        correction_continuation = 133 in 0..=400, was correction_moves;
         /// The evaluation fades as if it would reach zero at this halfmove clock.
         fifty_move_fade = 220 in 110..=1000;
 
         /// What a capture past the horizon can hope to gain beyond its victim.
-        quiescence_margin = 121 in 30..=400;
+        delta_margin = 121 in 30..=400, was quiescence_margin;
         /// Captures tried at one node past the horizon, recaptures aside.
         quiescence_moves = 2 in 1..=16;
         /// Plies past the horizon after which only recaptures are tried.
@@ -243,10 +247,10 @@ scalars! {
         alertness_2200 = 42 in -500..=1000;
         alertness_2800 = 600 in -500..=1000;
         /// And what more for a recapture, or a queen that can be taken at once.
-        glare = 250 in 0..=1000;
+        obvious_capture_bonus = 250 in 0..=1000, was glare;
         /// Below this rating some moves are random: all of them, at the span below it.
-        aimless_below = 900 in 400..=1000;
-        aimless_span = 9000 in 600..=30000;
+        random_moves_below = 900 in 400..=1000, was aimless_below;
+        random_moves_span = 9000 in 600..=30000, was aimless_span;
     }
 
     /// The chance of a win by score, with no material and with all of it: see `eval::wdl`.
@@ -263,13 +267,13 @@ scalars! {
 
 impl SearchParams {
     pub fn piece_values(&self) -> shakmaty::ByRole<i32> {
-        let (pawn, minor) = (self.exchange_pawn, self.exchange_minor);
+        let (pawn, minor) = (self.see_pawn, self.see_minor);
         shakmaty::ByRole {
             pawn,
             knight: minor,
             bishop: minor,
-            rook: self.exchange_rook,
-            queen: self.exchange_queen,
+            rook: self.see_rook,
+            queen: self.see_queen,
             king: 0,
         }
     }

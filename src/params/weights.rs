@@ -42,7 +42,7 @@ impl Mul<i32> for Tapered {
 
 /// What a term's weights are indexed by.
 #[derive(Clone, Copy, Debug)]
-enum Shape {
+enum TermShape {
     Single,
     /// Pawn to queen.
     Roles,
@@ -52,7 +52,7 @@ enum Shape {
     RoleSquares,
 }
 
-impl Shape {
+impl TermShape {
     const fn len(self) -> usize {
         match self {
             Self::Single => 1,
@@ -84,7 +84,7 @@ impl Shape {
 pub struct Term {
     name: &'static str,
     first: usize,
-    shape: Shape,
+    shape: TermShape,
     range: RangeInclusive<i32>,
 }
 
@@ -135,6 +135,7 @@ pub(super) fn specs() -> impl Iterator<Item = Spec> {
         term.weights().enumerate().flat_map(|(index, weight)| {
             [("mg", Slot::Middlegame(weight)), ("eg", Slot::Endgame(weight))].map(
                 |(phase, slot)| Spec {
+                    aliases: &[],
                     name: format!("{}{}_{phase}", term.name(), term.shape.suffix(index)),
                     group: Group::Classical,
                     range: term.range.clone(),
@@ -161,8 +162,8 @@ macro_rules! terms {
 
 /// Ranks count from 0 at the owner's side of the board.
 pub mod term {
-    use super::Shape::{Counts, RoleSquares, Roles, Single};
     use super::Term;
+    use super::TermShape::{Counts, RoleSquares, Roles, Single};
 
     terms! {
         MATERIAL: Roles, 0..=2500;
@@ -177,7 +178,8 @@ pub mod term {
         /// By rank: a pawn that another defends, and one with another at its side.
         DEFENDED_PAWN: Counts(7), -400..=400;
         PHALANX_PAWN: Counts(7), -400..=400;
-        /// By rank: a passed pawn, one with a piece in its way, and one whose path is clear and safe.
+        /// By rank: a passed pawn, one with a piece in its way, and one whose path is clear and
+        /// safe.
         PASSED_PAWN: Counts(7), -500..=500;
         BLOCKED_PASSER: Counts(7), -500..=500;
         FREE_PASSER: Counts(7), -500..=500;

@@ -9,7 +9,7 @@ use super::result::GameResult;
 const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '«', '»'];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum TokenKind {
     /// `[White "Réti"]`, or the rest of a line that begins as a tag does.
     Tag,
     /// `{ ... }`
@@ -28,7 +28,7 @@ pub enum Kind {
 
 #[derive(Clone, Debug)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub span: Range<usize>,
 }
 
@@ -56,14 +56,15 @@ impl Iterator for Lexer<'_> {
         self.at += length_while(&self.text[self.at..], &SKIPPED, |c| is_blank(c) || c == '…');
         let rest = &self.text[self.at..];
         let (kind, length) = match rest.as_bytes().first()? {
-            b'a'..=b'z' | b'A'..=b'Z' => (Kind::Word, word_length(rest)),
+            b'a'..=b'z' | b'A'..=b'Z' => (TokenKind::Word, word_length(rest)),
             b'{' => comment(rest),
-            b';' => (Kind::LineComment, first_line(rest).len()),
-            b'%' if self.begins_line() => (Kind::LineComment, first_line(rest).len()),
-            b'(' => (Kind::Open, 1),
-            b')' => (Kind::Close, 1),
-            b'[' => tag_length(rest).map_or((Kind::Word, word_length(rest)), |n| (Kind::Tag, n)),
-            _ => number_or_result(rest).unwrap_or_else(|| (Kind::Word, word_length(rest))),
+            b';' => (TokenKind::LineComment, first_line(rest).len()),
+            b'%' if self.begins_line() => (TokenKind::LineComment, first_line(rest).len()),
+            b'(' => (TokenKind::Open, 1),
+            b')' => (TokenKind::Close, 1),
+            b'[' => tag_length(rest)
+                .map_or((TokenKind::Word, word_length(rest)), |n| (TokenKind::Tag, n)),
+            _ => number_or_result(rest).unwrap_or_else(|| (TokenKind::Word, word_length(rest))),
         };
         self.at += length;
         Some(Token { kind, span: self.at - length..self.at })
@@ -126,30 +127,30 @@ fn word_length(text: &str) -> usize {
     }
 }
 
-fn number_or_result(text: &str) -> Option<(Kind, usize)> {
+fn number_or_result(text: &str) -> Option<(TokenKind, usize)> {
     let digits = text.bytes().take_while(u8::is_ascii_digit).count();
     // A zero begins `0-0`, and only a move number may have zeros before it.
     let is_number = text.bytes().take(digits).any(|digit| digit != b'0');
     if is_number && text[digits..].starts_with('.') {
-        return Some((Kind::Number, digits + 1));
+        return Some((TokenKind::Number, digits + 1));
     }
-    let result = GameResult::at_start(text).map(|(_, length)| (Kind::Result, length));
-    result.or(is_number.then_some((Kind::Number, digits)))
+    let result = GameResult::at_start(text).map(|(_, length)| (TokenKind::Result, length));
+    result.or(is_number.then_some((TokenKind::Number, digits)))
 }
 
 /// A comment whose `}` is missing must not swallow the games after it. It is taken to end before
 /// an `Event` tag, unless the next brace closes it.
-fn comment(text: &str) -> (Kind, usize) {
+fn comment(text: &str) -> (TokenKind, usize) {
     let mut from = 1;
     loop {
         let brace =
             memchr2(b'{', b'}', &text.as_bytes()[from..]).map_or(text.len(), |at| from + at);
         if text[brace..].starts_with('}') {
-            return (Kind::Comment, brace + 1);
+            return (TokenKind::Comment, brace + 1);
         }
         match text[from..brace].find("\n[Event ") {
-            Some(at) => return (Kind::UnclosedComment, from + at),
-            None if brace == text.len() => return (Kind::UnclosedComment, brace),
+            Some(at) => return (TokenKind::UnclosedComment, from + at),
+            None if brace == text.len() => return (TokenKind::UnclosedComment, brace),
             None => from = brace + 1,
         }
     }

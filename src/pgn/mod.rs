@@ -17,7 +17,7 @@ mod tests;
 mod write;
 
 pub use glyph::Glyph;
-pub use reader::{Entry, ReadArgs, Reader};
+pub use reader::{PgnEntry, ReadArgs, Reader};
 pub use write::{eval_comment, note_lines, numbered_line};
 
 use compact_str::CompactString;
@@ -48,11 +48,11 @@ pub struct Annotated {
     pub glyphs: Vec<Glyph>,
     pub comments: Comments,
     /// The lines that could have been played instead.
-    pub variations: Vec<Variation>,
+    pub variations: Vec<SideLine>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Variation {
+pub struct SideLine {
     /// The comments before its first move.
     pub intro: Comments,
     pub moves: Vec<Annotated>,
@@ -64,7 +64,7 @@ impl From<Move> for Annotated {
     }
 }
 
-impl FromIterator<Move> for Variation {
+impl FromIterator<Move> for SideLine {
     fn from_iter<I: IntoIterator<Item = Move>>(moves: I) -> Self {
         Self { intro: Comments::new(), moves: moves.into_iter().map(Annotated::from).collect() }
     }

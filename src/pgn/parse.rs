@@ -6,11 +6,11 @@ use compact_str::CompactString;
 
 use super::glyph::{numbered_glyph, signs};
 use super::letters::PieceLetters;
-use super::lexer::{self, Kind, Token};
+use super::lexer::{self, Token, TokenKind};
 use super::result::GameResult;
 use super::spelling::{self, Misfit};
 use super::write::move_number;
-use super::{Annotated, Comments, Glyph, PgnGame, Variation, tidy};
+use super::{Annotated, Comments, Glyph, PgnGame, SideLine, tidy};
 use crate::chess::{Game, Move, Position};
 
 /// Each level takes a frame of the stack.
@@ -24,12 +24,12 @@ const PLAYABLE: [&str; 21] = [
 ];
 
 /// Why a game is refused, and where in the text.
-pub struct Fault {
+pub struct PgnFault {
     pub at: usize,
     pub reason: String,
 }
 
-pub fn parse(text: &str, tokens: &[Token], letters: &PieceLetters) -> Result<PgnGame, Fault> {
+pub fn parse(text: &str, tokens: &[Token], letters: &PieceLetters) -> Result<PgnGame, PgnFault> {
     Parser { text, tokens: tokens.iter(), letters, game: PgnGame::default() }.game()
 }
 
@@ -41,8 +41,8 @@ struct Parser<'a> {
 }
 
 /// A line while it is read.
-struct Draft {
-    line: Variation,
+struct GameDraft {
+    line: SideLine,
     /// The positions before and after the last move.
     before: Position,
     position: Position,
@@ -50,7 +50,7 @@ struct Draft {
     early_glyphs: Vec<Glyph>,
 }
 
-impl Draft {
+impl GameDraft {
     fn play(&mut self, mv: Option<Move>) {
         self.before.clone_from(&self.position);
         match mv {
@@ -67,7 +67,7 @@ impl Draft {
         self.line.moves.last_mut().map_or(&mut self.early_glyphs, |last| &mut last.glyphs)
     }
 
-    fn finish(mut self) -> Variation {
+    fn finish(mut self) -> SideLine {
         self.line
             .intro
             .extend(self.early_glyphs.iter().map(|Glyph(number)| format!("${number}").into()));
@@ -80,12 +80,12 @@ impl<'a> Parser<'a> {
         &self.text[token.span.clone()]
     }
 
-    fn game(mut self) -> Result<PgnGame, Fault> {
-        let last_tag = self.tokens.clone().rposition(|token| token.kind == Kind::Tag);
+    fn game(mut self) -> Result<PgnGame, PgnFault> {
+        let last_tag = self.tokens.clone().rposition(|token| token.kind == TokenKind::Tag);
         let (header, movetext) = self.tokens.as_slice().split_at(last_tag.map_or(0, |at| at + 1));
         self.game.tags.reserve(header.len());
         for token in header {
-            self.header(token).map_err(|reason| Fault { at: token.span.start, reason })?;
+            self.header(token).map_err(|reason| PgnFault { at: token.span.start, reason })?;
         }
         self.game.outcome = self.game.tag("Result").and_then(|tag| GameResult::parse(tag)?.outcome);
         self.tokens = movetext.iter();
@@ -97,8 +97,8 @@ impl<'a> Parser<'a> {
     fn header(&mut self, token: &Token) -> Result<(), String> {
         let word = self.word(token);
         match token.kind {
-            Kind::Tag => return self.tag(word),
-            Kind::Comment | Kind::LineComment => self.game.intro.push(comment_text(word)),
+            TokenKind::Tag => return self.tag(word),
+            TokenKind::Comment | TokenKind::LineComment => self.game.intro.push(comment_text(word)),
             _ => return Err(format!("{} stands among the tags", quoted(word))),
         }
         Ok(())
@@ -128,23 +128,26 @@ impl<'a> Parser<'a> {
         start: Position,
         open: Option<&Token>,
         depth: usize,
-    ) -> Result<Variation, Fault> {
-        let (line, early_glyphs) = (Variation::default(), Vec::new());
-        let mut draft = Draft { line, before: start.clone(), position: start, early_glyphs };
+    ) -> Result<SideLine, PgnFault> {
+        let (line, early_glyphs) = (SideLine::default(), Vec::new());
+        let mut draft = GameDraft { line, before: start.clone(), position: start, early_glyphs };
         if depth == 0 {
             draft.line.moves.reserve(self.tokens.len().min(256));
         }
         while let Some(token) = self.tokens.next() {
-            let (word, fault) = (self.word(token), |reason| Fault { at: token.span.start, reason });
+            let (word, fault) =
+                (self.word(token), |reason| PgnFault { at: token.span.start, reason });
             match token.kind {
-                Kind::Word => self.move_or_signs(&mut draft, word).map_err(fault)?,
-                Kind::Number => self.number(&draft, word, depth).map_err(fault)?,
-                Kind::Comment | Kind::LineComment => draft.comments().push(comment_text(word)),
-                Kind::Result => self.result(&mut draft, word, depth),
-                Kind::Open if depth == MAX_NESTING => {
+                TokenKind::Word => self.move_or_signs(&mut draft, word).map_err(fault)?,
+                TokenKind::Number => self.number(&draft, word, depth).map_err(fault)?,
+                TokenKind::Comment | TokenKind::LineComment => {
+                    draft.comments().push(comment_text(word))
+                }
+                TokenKind::Result => self.result(&mut draft, word, depth),
+                TokenKind::Open if depth == MAX_NESTING => {
                     return Err(fault(format!("variations nest over the limit of {MAX_NESTING}")));
                 }
-                Kind::Open => {
+                TokenKind::Open => {
                     let no_move = || fault("the variation at \"(\" follows no move".to_owned());
                     let replaced = draft.line.moves.last_mut().ok_or_else(no_move)?;
                     replaced.variations.push(self.line(
@@ -153,16 +156,18 @@ impl<'a> Parser<'a> {
                         depth + 1,
                     )?);
                 }
-                Kind::Close if open.is_some() => return Ok(draft.finish()),
-                Kind::UnclosedComment => return Err(fault("a comment is never closed".to_owned())),
-                Kind::Close | Kind::Tag => {
+                TokenKind::Close if open.is_some() => return Ok(draft.finish()),
+                TokenKind::UnclosedComment => {
+                    return Err(fault("a comment is never closed".to_owned()));
+                }
+                TokenKind::Close | TokenKind::Tag => {
                     return Err(fault(format!("{} is out of place", quoted(word))));
                 }
             }
         }
         match open {
             Some(open) => {
-                Err(Fault { at: open.span.start, reason: "a variation is never closed".into() })
+                Err(PgnFault { at: open.span.start, reason: "a variation is never closed".into() })
             }
             None => Ok(draft.finish()),
         }
@@ -170,13 +175,13 @@ impl<'a> Parser<'a> {
 
     /// People misnumber moves, so a number is checked only where it may be something else: a
     /// figure without a dot, or the middle of a game that has lost its beginning.
-    fn number(&self, draft: &Draft, word: &str, depth: usize) -> Result<(), String> {
+    fn number(&self, draft: &GameDraft, word: &str, depth: usize) -> Result<(), String> {
         let (digits, is_first) =
             (word.trim_end_matches('.'), depth == 0 && draft.line.moves.is_empty());
         let is_doubtful = is_first || digits == word;
         let fits = || digits.parse() == Ok(draft.position.move_number());
         let move_follows =
-            || self.tokens.as_slice().first().is_some_and(|next| next.kind == Kind::Word);
+            || self.tokens.as_slice().first().is_some_and(|next| next.kind == TokenKind::Word);
         if !is_doubtful || fits() || self.game.tag("FEN").is_some() && move_follows() {
             return Ok(());
         }
@@ -184,7 +189,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The `Result` tag comes first. What the game's own result adds to it is kept as a comment.
-    fn result(&mut self, draft: &mut Draft, word: &str, depth: usize) {
+    fn result(&mut self, draft: &mut GameDraft, word: &str, depth: usize) {
         let Some(result) = GameResult::parse(word) else { return };
         if depth == 0 {
             self.game.outcome = self.game.outcome.or(result.outcome);
@@ -198,7 +203,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn move_or_signs(&mut self, draft: &mut Draft, word: &str) -> Result<(), String> {
+    fn move_or_signs(&mut self, draft: &mut GameDraft, word: &str) -> Result<(), String> {
         // A double forfeit is written as castling is.
         if word == "0-0" && self.tokens.len() == 0 && self.game.tag("Result") == Some(word) {
             return Ok(());
@@ -240,7 +245,8 @@ impl<'a> Parser<'a> {
     fn is_knight_move_apart(&self, position: &Position) -> bool {
         self.tokens.as_slice().first().is_some_and(|next| {
             let joined = format!("N{}", self.word(next));
-            next.kind == Kind::Word && spelling::read_move(position, &joined, self.letters).is_ok()
+            next.kind == TokenKind::Word
+                && spelling::read_move(position, &joined, self.letters).is_ok()
         })
     }
 }

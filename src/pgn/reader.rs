@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::letters::PieceLetters;
-use super::lexer::{self, Kind, Lexer, Token, first_line};
+use super::lexer::{self, Lexer, Token, TokenKind, first_line};
 use super::spelling::looks_like_move;
 use super::{PgnGame, parse};
 use crate::files::{self, Encoding, TextReader};
@@ -28,7 +28,7 @@ pub struct ReadArgs {
 
 /// A stretch of a file. Together the entries hold all of it.
 #[derive(Debug, PartialEq)]
-pub enum Entry {
+pub enum PgnEntry {
     Game(Box<PgnGame>),
     /// Text between games, such as a title.
     Note(String),
@@ -91,7 +91,7 @@ impl Reader {
     }
 
     /// An error means that the file itself cannot be read any further.
-    pub fn next_entry(&mut self) -> Result<Option<Entry>> {
+    pub fn next_entry(&mut self) -> Result<Option<PgnEntry>> {
         loop {
             if self.more && self.text.len() - self.at < 2 * LOOKAHEAD_BYTES {
                 self.refill()?;
@@ -114,11 +114,11 @@ impl Reader {
                 let reason =
                     format!("line {}: the game is over the limit of {limit} MiB", self.line);
                 self.overflowing = self.more && end == self.text.len();
-                return Ok(Some(Entry::Refused { text: self.advance(end).to_owned(), reason }));
+                return Ok(Some(PgnEntry::Refused { text: self.advance(end).to_owned(), reason }));
             } else if self.more && end == self.text.len() {
                 self.refill()?;
             } else if note.is_some() {
-                return Ok(Some(Entry::Note(self.advance(end).trim_end().to_owned())));
+                return Ok(Some(PgnEntry::Note(self.advance(end).trim_end().to_owned())));
             } else {
                 return Ok(Some(self.game(end)));
             }
@@ -144,30 +144,32 @@ impl Reader {
         passed
     }
 
-    fn game(&mut self, end: usize) -> Entry {
+    fn game(&mut self, end: usize) -> PgnEntry {
         match parse::parse(&self.text, &self.tokens, &self.letters) {
             Ok(game) => {
                 self.advance(end);
-                Entry::Game(Box::new(game))
+                PgnEntry::Game(Box::new(game))
             }
             Err(fault) => {
                 let line = self.line + line_breaks(&self.text[self.at..fault.at]);
                 let reason = format!("line {line}: {}", fault.reason);
-                Entry::Refused { text: self.advance(end).trim_end().to_owned() + "\n\n", reason }
+                PgnEntry::Refused { text: self.advance(end).trim_end().to_owned() + "\n\n", reason }
             }
         }
     }
 
     /// A game that is too large to hold goes on until a line that begins with a tag.
-    fn overflow(&mut self) -> Entry {
+    fn overflow(&mut self) -> PgnEntry {
         let lines = self.text[self.at..].match_indices('\n').map(|(at, _)| self.at + at + 1);
         let is_tag = |&at: &usize| {
             self.text[at..].starts_with('[')
-                && Lexer::new(&self.text, at).next().is_some_and(|token| token.kind == Kind::Tag)
+                && Lexer::new(&self.text, at)
+                    .next()
+                    .is_some_and(|token| token.kind == TokenKind::Tag)
         };
         let next_game = std::iter::once(self.at).chain(lines).find(is_tag);
         self.overflowing = next_game.is_none();
-        Entry::Overflow(self.advance(next_game.unwrap_or(self.text.len())).to_owned())
+        PgnEntry::Overflow(self.advance(next_game.unwrap_or(self.text.len())).to_owned())
     }
 }
 
@@ -179,15 +181,16 @@ fn line_breaks(text: &str) -> usize {
 /// comment that begins with neither a tag nor moves.
 fn note_end(text: &str, start: usize) -> Option<usize> {
     let word = |token: &Token| &text[token.span.clone()];
-    let is_move = |token: &Token| token.kind == Kind::Word && looks_like_move(word(token));
+    let is_move = |token: &Token| token.kind == TokenKind::Word && looks_like_move(word(token));
     let begins_moves = |from: usize| {
         let mut tokens =
             Lexer::new(&text[..text.floor_char_boundary(from + LOOKAHEAD_BYTES)], from);
         tokens.next().zip(tokens.next()).is_some_and(|(first, second)| match first.kind {
-            Kind::Number => is_move(&second),
+            TokenKind::Number => is_move(&second),
             _ => {
                 is_move(&first)
-                    && (is_move(&second) || !matches!(second.kind, Kind::Word | Kind::Tag))
+                    && (is_move(&second)
+                        || !matches!(second.kind, TokenKind::Word | TokenKind::Tag))
             }
         })
     };
@@ -195,22 +198,24 @@ fn note_end(text: &str, start: usize) -> Option<usize> {
     let Some(first) = Lexer::new(text, start).next() else { return Some(line_end()) };
     match first.kind {
         _ if first.span.start > start && first.span.start > line_end() => Some(line_end()),
-        Kind::Tag => None,
-        Kind::LineComment => Some(first.span.end),
-        Kind::Comment => (!begins_moves(first.span.end)).then_some(first.span.end),
+        TokenKind::Tag => None,
+        TokenKind::LineComment => Some(first.span.end),
+        TokenKind::Comment => (!begins_moves(first.span.end)).then_some(first.span.end),
         // Its end may be in the next block.
-        Kind::UnclosedComment if first.span.end == text.len() => None,
+        TokenKind::UnclosedComment if first.span.end == text.len() => None,
         _ if begins_moves(start) => None,
         _ => {
             let line: Vec<_> =
                 Lexer::new(&text[..line_end()], start).take(LOOKAHEAD_BYTES).collect();
-            if let Some(tag) = line.iter().find(|t| t.kind == Kind::Tag && word(t).contains('"')) {
+            if let Some(tag) =
+                line.iter().find(|t| t.kind == TokenKind::Tag && word(t).contains('"'))
+            {
                 return Some(tag.span.start);
             }
             // Moves and a result are a game, which is better refused than passed over.
             let has_moves =
-                line.windows(2).any(|two| two[0].kind == Kind::Number && is_move(&two[1]));
-            (!has_moves || line.last()?.kind != Kind::Result).then(line_end)
+                line.windows(2).any(|two| two[0].kind == TokenKind::Number && is_move(&two[1]));
+            (!has_moves || line.last()?.kind != TokenKind::Result).then(line_end)
         }
     }
 }
@@ -225,9 +230,9 @@ fn cut_game(text: &str, start: usize, tokens: &mut Vec<Token>) -> usize {
         let gap = || &text[tokens.last().map_or(start, |last| last.span.end)..token.span.start];
         let begins_next = match token.kind {
             // A comment on the result's line, such as "White resigns", is still the game's.
-            Kind::Comment | Kind::LineComment if has_result => gap().contains('\n'),
+            TokenKind::Comment | TokenKind::LineComment if has_result => gap().contains('\n'),
             _ if has_result => true,
-            Kind::Tag => {
+            TokenKind::Tag => {
                 let name = lexer::tag_name(word(&token)).0;
                 let repeats = first_tag == Some(name) || has_event && name == "Event";
                 first_tag.get_or_insert(name);
@@ -235,7 +240,7 @@ fn cut_game(text: &str, start: usize, tokens: &mut Vec<Token>) -> usize {
                 has_moves || repeats
             }
             // Without tags or a result, only its numbering shows where a game begins.
-            Kind::Number if depth == 0 && has_moves && word(&token) == "1." => {
+            TokenKind::Number if depth == 0 && has_moves && word(&token) == "1." => {
                 let is_blacks = text[token.span.end..].trim_start().starts_with(['.', '…']);
                 !is_blacks && line_breaks(gap()) > usize::from(words < 2)
             }
@@ -245,14 +250,14 @@ fn cut_game(text: &str, start: usize, tokens: &mut Vec<Token>) -> usize {
             return token.span.start;
         }
         match token.kind {
-            Kind::Open => depth += 1,
-            Kind::Close => depth = depth.saturating_sub(1),
-            Kind::Result => has_result = depth == 0 && !is_in_tag(text, &token),
-            Kind::Word => {
+            TokenKind::Open => depth += 1,
+            TokenKind::Close => depth = depth.saturating_sub(1),
+            TokenKind::Result => has_result = depth == 0 && !is_in_tag(text, &token),
+            TokenKind::Word => {
                 words += usize::from(depth == 0);
                 has_moves = has_moves || looks_like_move(word(&token));
             }
-            Kind::UnclosedComment => has_moves = true,
+            TokenKind::UnclosedComment => has_moves = true,
             _ => {}
         }
         tokens.push(token);

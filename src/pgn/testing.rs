@@ -3,22 +3,22 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use super::{Entry, PgnGame, ReadArgs, Reader};
+use super::{PgnEntry, PgnGame, ReadArgs, Reader};
 use crate::files::TextReader;
 
-pub fn entries_with(text: &str, args: &ReadArgs) -> Vec<Entry> {
+pub fn entries_with(text: &str, args: &ReadArgs) -> Vec<PgnEntry> {
     let input = TextReader::new(Cursor::new(text.to_owned()), None).unwrap();
     let mut reader = Reader::new(input, Path::new("test"), args);
     std::iter::from_fn(|| reader.next_entry().unwrap()).collect()
 }
 
-pub fn entries(text: &str) -> Vec<Entry> {
+pub fn entries(text: &str) -> Vec<PgnEntry> {
     entries_with(text, &ReadArgs::default())
 }
 
 pub fn only_game(text: &str) -> PgnGame {
     match &entries(text)[..] {
-        [Entry::Game(game)] => PgnGame::clone(game),
+        [PgnEntry::Game(game)] => PgnGame::clone(game),
         other => panic!("{text} reads as {other:?}"),
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::result::GameResult;
-use super::{Annotated, Comments, Glyph, PgnGame, Variation};
+use super::{Annotated, Comments, Glyph, PgnGame, SideLine};
 use crate::chess::{Color, Move, Outcome, Position};
 
 /// Lines are kept shorter than this where the words allow it.
@@ -56,7 +56,7 @@ fn add_line(intro: &Comments, moves: &[Annotated], start: &Position, words: &mut
         words.push(entry.mv.map_or_else(|| "--".to_owned(), |mv| position.san(mv)));
         words.extend(entry.glyphs.iter().map(|Glyph(number)| format!("${number}")));
         entry.comments.iter().for_each(|comment| add_comment(comment, words));
-        for Variation { intro, moves } in &entry.variations {
+        for SideLine { intro, moves } in &entry.variations {
             words.push("(".to_owned());
             add_line(intro, moves, &position, words);
             words.push(")".to_owned());
@@ -116,7 +116,7 @@ pub(super) fn move_number(ply: u32) -> String {
 
 /// Legal moves from `start`, with their numbers.
 pub fn numbered_line(start: &Position, moves: &[Move]) -> Vec<String> {
-    let (line, mut words) = (Variation::from_iter(moves.iter().copied()), Vec::new());
+    let (line, mut words) = (SideLine::from_iter(moves.iter().copied()), Vec::new());
     add_line(&line.intro, &line.moves, start, &mut words);
     words
 }

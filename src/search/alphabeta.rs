@@ -4,11 +4,12 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::node::{Best, Bound, Candidate, Node, NodeKind, NonPv, Pv, Step, Task, Window, settle};
+use super::node::{Best, Candidate, Node, NodeKind, NonPv, Pv, Step, Task, Window, settle};
 use super::picker::MovePicker;
 use super::searcher::Searcher;
-use super::table::Entry;
+use super::tt::TtEntry;
 use crate::chess::{Move, Position};
+use crate::request::Bound;
 use crate::score::{Depth, Score};
 
 /// From this halfmove clock on, a stored score may have missed a fifty-move draw.
@@ -20,33 +21,34 @@ impl Searcher<'_> {
     pub fn search<N: NodeKind>(&mut self, position: &Position, task: Task) -> Score {
         let (Break(score) | Continue(score)) = match task.depth > Depth::ZERO {
             true => self.visit::<N>(position, task),
-            false => self.quiesce::<N>(position, task.window, Depth::ZERO),
+            false => self.qsearch::<N>(position, task.window, Depth::ZERO),
         };
         score
     }
 
     fn visit<N: NodeKind>(&mut self, position: &Position, mut task: Task) -> Step<Score> {
+        debug_assert!(N::PV || task.window.beta == task.window.alpha + 1, "only PV nodes are wide");
         task.window = self.enter::<N>(position, task.window)?;
-        let entry = self.probe_table::<N>(position, task.window, task.depth)?;
+        let entry = self.probe_tt::<N>(position, task.window, task.depth)?;
         self.probe_tablebases::<N>(position, task.depth)?;
-        let mut node = self.survey::<N>(position, task, entry);
-        node.depth += self.hindsight(&node);
-        if let Some(appraisal) = node.appraisal.filter(|_| !N::PV && node.excluded.is_none()) {
-            if appraisal.estimate < node.window.beta {
-                self.mate_at_once(position)?;
-                self.razor(&node, appraisal)?;
-            } else if !self.is_lead_in_peril(&node, appraisal) {
-                self.reverse_futility(&node, appraisal)?;
-                self.null_move(&node, appraisal)?;
+        let mut node = self.prepare_node::<N>(position, task, entry);
+        node.depth += self.hindsight_adjustment(&node);
+        if let Some(static_eval) = node.static_eval.filter(|_| !N::PV && node.excluded.is_none()) {
+            if static_eval.estimate < node.window.beta {
+                self.mate_in_one(position)?;
+                self.razoring(&node, static_eval)?;
+            } else if !self.is_lead_in_peril(&node, static_eval) {
+                self.reverse_futility_pruning(&node, static_eval)?;
+                self.null_move_pruning(&node, static_eval)?;
             }
-            self.probcut(&node, appraisal)?;
+            self.probcut(&node, static_eval)?;
         }
-        node.depth -= self.unknown_node_reduction::<N>(&node);
+        node.depth -= self.internal_iterative_reduction::<N>(&node);
 
         let mut best = Best::new(node.window);
-        let mut picker = MovePicker::all(node.table_move);
+        let mut picker = MovePicker::all(node.tt_move);
         while let Some(candidate) = self.next_candidate::<N>(&node, &mut best, &mut picker) {
-            if !N::ROOT && self.is_hopeless(&node, &best, &candidate, &mut picker) {
+            if !N::ROOT && self.prunes_move(&node, &best, &candidate, &mut picker) {
                 continue;
             }
             let extension = self.singular_extension::<N>(&node, candidate.mv)?;
@@ -58,20 +60,20 @@ impl Searcher<'_> {
         }
         self.mate_or_stalemate(&node, &best)?;
         self.update_histories(&node, &best, &mut picker);
-        self.remember::<N>(&node, &best);
+        self.store_result::<N>(&node, &best);
         Continue(best.score)
     }
 
-    /// A stored result that is deep enough, and on the right side of the window, settles the node.
-    /// Nodes on the principal variation are searched anyway, so that it is whole and true.
+    /// TT cutoff: a stored result that is deep enough, and on the right side of the window, settles
+    /// the node. PV nodes are searched anyway, so that the variation is whole and true.
     #[inline(always)]
-    pub fn probe_table<N: NodeKind>(
+    pub fn probe_tt<N: NodeKind>(
         &self,
         position: &Position,
         window: Window,
         depth: Depth,
-    ) -> Step<Option<Entry>> {
-        let entry = self.shared.table.probe(position.key(), self.ply);
+    ) -> Step<Option<TtEntry>> {
+        let entry = self.context.tt.probe(position.key(), self.ply);
         let may_settle = !N::PV
             && self.stack[self.ply].excluded.is_none()
             && position.halfmove_clock() < FIFTY_MOVES_NEAR;
@@ -90,7 +92,7 @@ impl Searcher<'_> {
     /// The tables know the result exactly, but only with the fifty-move count at zero.
     #[inline(always)]
     fn probe_tablebases<N: NodeKind>(&mut self, position: &Position, depth: Depth) -> Step {
-        let Some(probing) = self.shared.probing.filter(|probing| {
+        let Some(probing) = self.context.probing.filter(|probing| {
             !N::ROOT && position.halfmove_clock() == 0 && probing.applies(position, depth)
         }) else {
             return Continue(());
@@ -98,67 +100,63 @@ impl Searcher<'_> {
         // A probe may wait for a disk, so the next node looks at the clock.
         self.next_poll = self.nodes;
         let Some(score) = probing.score(position, depth, self.ply) else { return Continue(()) };
-        self.shared.totals.tablebase_hits.fetch_add(1, Relaxed);
-        let entry = Entry {
+        self.context.totals.tablebase_hits.fetch_add(1, Relaxed);
+        let entry = TtEntry {
             mv: None,
             score,
             bound: Bound::Exact,
             depth: Depth::MAX,
             eval: None,
-            was_pv: N::PV,
+            tt_pv: N::PV,
         };
-        self.shared.table.store(position.key(), self.ply, entry);
+        self.context.tt.store(position.key(), self.ply, entry);
         Break(score)
     }
 
     /// Gathers what can be known without searching, and readies the frames below.
     #[inline(always)]
-    fn survey<'p, N: NodeKind>(
+    fn prepare_node<'p, N: NodeKind>(
         &mut self,
         position: &'p Position,
         task: Task,
-        entry: Option<Entry>,
+        entry: Option<TtEntry>,
     ) -> Node<'p> {
-        let appraisal = (!position.in_check()).then(|| self.appraise(position, entry));
-        let eval = appraisal.map(|appraisal| appraisal.eval);
+        let static_eval = (!position.in_check()).then(|| self.evaluate(position, entry));
+        let eval = static_eval.map(|eval| eval.corrected);
         let earlier = self.stack.before(self.ply, 2).eval.or(self.stack.before(self.ply, 4).eval);
         self.stack[self.ply].eval = eval;
         self.stack[self.ply.next()].killer = None;
         self.stack[self.ply.next().next()].cutoffs = 0;
         if entry.is_none() {
-            self.learn_from_swing(eval);
-            self.store_eval::<N>(position, appraisal.map(|appraisal| appraisal.raw));
+            self.update_history_by_eval(eval);
+            self.store_eval::<N>(position, static_eval.map(|static_eval| static_eval.raw));
         }
         Node {
             position,
             window: task.window,
             depth: task.depth.min(Depth::MAX),
-            expect_cutoff: task.expect_cutoff,
+            cut_node: task.cut_node,
             entry,
-            table_move: self
-                .root
-                .favourite
-                .filter(|_| N::ROOT)
-                .or(entry.and_then(|entry| entry.mv)),
+            tt_move: self.root.favourite.filter(|_| N::ROOT).or(entry.and_then(|entry| entry.mv)),
             excluded: self.stack[self.ply].excluded,
-            appraisal,
+            static_eval,
             improving: eval.is_some() && eval > earlier,
-            was_pv: N::PV || entry.is_some_and(|entry| entry.was_pv),
+            tt_pv: N::PV || entry.is_some_and(|entry| entry.tt_pv),
         }
     }
 
     /// Saves the next visit an evaluation, in case this one ends early and stores nothing.
     #[inline(always)]
     pub fn store_eval<N: NodeKind>(&self, position: &Position, eval: Option<Score>) {
-        let entry = Entry {
+        let entry = TtEntry {
             mv: None,
             score: Score::DRAW,
             bound: Bound::Nothing,
             depth: Depth::ZERO,
             eval,
-            was_pv: N::PV,
+            tt_pv: N::PV,
         };
-        self.shared.table.store(position.key(), self.ply, entry);
+        self.context.tt.store(position.key(), self.ply, entry);
     }
 
     #[inline(always)]
@@ -168,7 +166,7 @@ impl Searcher<'_> {
         best: &mut Best,
         picker: &mut MovePicker,
     ) -> Option<Candidate> {
-        let (position, history) = (node.position, &self.worker.history);
+        let (position, history) = (node.position, &self.data.history);
         let mv = loop {
             let mv = picker.next(self, position)?;
             if Some(mv) != node.excluded && (!N::ROOT || self.root.candidates.contains(&mv)) {
@@ -177,7 +175,7 @@ impl Searcher<'_> {
         };
         best.moves_seen += 1;
         let quiet =
-            (!position.is_noisy(mv)).then(|| picker.situation(self, position).of(position, mv));
+            (!position.is_noisy(mv)).then(|| picker.quiet_context(self, position).of(position, mv));
         let history = match quiet {
             // The first move is neither pruned nor reduced, so its history is not needed.
             _ if best.moves_seen == 1 => 0,
@@ -187,9 +185,9 @@ impl Searcher<'_> {
         Some(Candidate { mv, number: best.moves_seen, quiet, history })
     }
 
-    /// Principal variation search. The first move is expected to be best, so the others need only
-    /// be shown worse, with a null window and at a reduced depth. One that surprises is searched
-    /// again: at full depth, and then with the full window.
+    /// Principal variation search (PVS). The first move is expected to be best, so the others need
+    /// only be shown worse, with a null window and at a reduced depth. One that surprises is
+    /// searched again: at full depth, and then with the full window.
     #[inline(always)]
     fn search_move<N: NodeKind>(
         &mut self,
@@ -208,12 +206,12 @@ impl Searcher<'_> {
             candidate.mv,
             #[inline(always)]
             |this, child| {
-                let mut depth = node.depth - 1 + this.extension(child, extension);
-                let reduced = this.reduced_depth::<N>(node, candidate, child, depth);
-                let scout = |this: &mut Self, depth, expect_cutoff| {
+                let mut depth = node.depth - 1 + this.check_extension(child, extension);
+                let reduced = this.late_move_reductions::<N>(node, candidate, child, depth);
+                let scout = |this: &mut Self, depth, cut_node| {
                     -this.search::<NonPv>(
                         child,
-                        Task { window: -Window::above(alpha), depth, expect_cutoff },
+                        Task { window: -Window::above(alpha), depth, cut_node },
                     )
                 };
                 let mut score = Score::INFINITY;
@@ -221,18 +219,16 @@ impl Searcher<'_> {
                     this.stack[this.ply.previous()].reduction = (depth.0 - reduced.0) as u8;
                     score = scout(this, reduced, true);
                     this.stack[this.ply.previous()].reduction = 0;
-                    depth += this.second_look(score - best.score, depth);
+                    depth += this.research_adjustment(score - best.score, depth);
                     if score > alpha && reduced < depth {
-                        score = scout(this, depth, !node.expect_cutoff);
+                        score = scout(this, depth, !node.cut_node);
                     }
                 } else if !N::PV || candidate.number > 1 {
-                    score = scout(this, depth, !node.expect_cutoff);
+                    score = scout(this, depth, !node.cut_node);
                 }
                 if N::PV && score > alpha {
-                    score = -this.search::<Pv>(
-                        child,
-                        Task { window: -best.window, depth, expect_cutoff: false },
-                    );
+                    score = -this
+                        .search::<Pv>(child, Task { window: -best.window, depth, cut_node: false });
                 }
                 score
             },
@@ -247,8 +243,9 @@ impl Searcher<'_> {
 
     #[inline(always)]
     pub fn record<N: NodeKind>(&mut self, best: &mut Best, mv: Move, score: Score) {
+        debug_assert!((Score::mated_at(self.ply)..Score::mating_at(self.ply)).contains(&score));
         if best.record(mv, score) && N::PV {
-            self.worker.variations.adopt(self.ply, mv);
+            self.data.pv_table.adopt(self.ply, mv);
             if N::ROOT {
                 self.take_the_lead(best);
             }

@@ -1,14 +1,15 @@
-//! How often each move has refuted others lately, which predicts how good it is here.
+//! The history heuristic: how often each move has refuted others lately predicts how good it is
+//! here.
 
 use bytemuck::Zeroable;
 
-use crate::chess::{Bitboard, Move, Placed, Position, Reach};
+use crate::chess::{Bitboard, Move, Placed, Position, Threats};
 
-/// A running record that never leaves `-LIMIT..=LIMIT`: the nearer it is, the less a step adds.
+/// Updated with gravity: the nearer it is to `±LIMIT`, the less a step adds, so it stays within.
 #[derive(Clone, Copy, Zeroable)]
-pub struct Record<const LIMIT: i32>(i16);
+pub struct HistoryEntry<const LIMIT: i32>(i16);
 
-impl<const LIMIT: i32> Record<LIMIT> {
+impl<const LIMIT: i32> HistoryEntry<LIMIT> {
     #[inline(always)]
     pub fn get(self) -> i32 {
         self.0.into()
@@ -21,13 +22,13 @@ impl<const LIMIT: i32> Record<LIMIT> {
     }
 }
 
-type Merit = Record<8192>;
+type MoveHistoryEntry = HistoryEntry<8192>;
 
 /// A move as a later one remembers it: the piece and where it went. The default is no move.
 #[derive(Clone, Copy, Default)]
-pub struct Context(u16);
+pub struct PieceTo(u16);
 
-impl Context {
+impl PieceTo {
     const COUNT: usize = Placed::COUNT + 1;
 
     pub fn new(arrival: Placed) -> Self {
@@ -41,13 +42,13 @@ impl Context {
 
 /// The circumstances under which quiet moves are ranked and remembered.
 #[derive(Clone, Copy)]
-pub struct Situation {
+pub struct QuietContext {
     /// The squares that the opponent attacks.
-    pub threats: Reach,
+    pub threats: Threats,
     /// For each role, the squares from which it would give check.
     pub checking: [Bitboard; 6],
     /// The moves one, two and four plies ago.
-    pub earlier: [Context; 3],
+    pub earlier: [PieceTo; 3],
 }
 
 /// Where the records of one quiet move lie.
@@ -56,10 +57,10 @@ pub struct QuietMove {
     /// The mover, whether the origin and the destination are attacked, and those two squares.
     path: u16,
     arrival: u16,
-    earlier: [Context; 3],
+    earlier: [PieceTo; 3],
 }
 
-impl Situation {
+impl QuietContext {
     #[inline(always)]
     pub fn of(&self, position: &Position, mv: Move) -> QuietMove {
         let attacked = |square| u16::from(self.threats.all.contains(square));
@@ -71,20 +72,21 @@ impl Situation {
 
 #[derive(Zeroable)]
 pub struct History {
-    /// By a quiet move's path.
-    quiet: [Merit; 8 * 4096],
-    /// By an earlier move and this one.
-    continuation: [[Merit; Placed::COUNT]; Context::COUNT],
-    /// By this move and its victim.
-    noisy: [[Merit; 8]; Placed::COUNT],
+    /// Butterfly history, by a quiet move's squares and by the threats on them.
+    butterfly: [MoveHistoryEntry; 8 * 4096],
+    /// Continuation history, by an earlier move and this one. One ply back, it is countermove
+    /// history.
+    continuation: [[MoveHistoryEntry; Placed::COUNT]; PieceTo::COUNT],
+    /// Capture history, by this move and its victim.
+    capture: [[MoveHistoryEntry; 8]; Placed::COUNT],
 }
 
 impl History {
     #[inline(always)]
     pub fn quiet(&self, mv: QuietMove) -> i32 {
-        let after = |context: Context| self.continuation[context.index()][usize::from(mv.arrival)];
+        let after = |context: PieceTo| self.continuation[context.index()][usize::from(mv.arrival)];
         let [one, two, four] = mv.earlier;
-        self.quiet[usize::from(mv.path)].get()
+        self.butterfly[usize::from(mv.path)].get()
             + after(one).get()
             + after(two).get()
             + after(four).get() / 2
@@ -92,12 +94,12 @@ impl History {
 
     #[inline(always)]
     pub fn noisy(&self, position: &Position, mv: Move) -> i32 {
-        self.noisy[arrival(position, mv)][victim_index(position, mv)].get()
+        self.capture[arrival(position, mv)][victim_index(position, mv)].get()
     }
 
     #[inline(always)]
     pub fn reward_quiet(&mut self, mv: QuietMove, step: i32) {
-        self.reward_path(mv, step);
+        self.reward_butterfly(mv, step);
         for context in mv.earlier {
             self.continuation[context.index()][usize::from(mv.arrival)].add(step);
         }
@@ -105,13 +107,13 @@ impl History {
 
     /// Rewards a quiet move whatever came before it.
     #[inline(always)]
-    pub fn reward_path(&mut self, mv: QuietMove, step: i32) {
-        self.quiet[usize::from(mv.path)].add(step);
+    pub fn reward_butterfly(&mut self, mv: QuietMove, step: i32) {
+        self.butterfly[usize::from(mv.path)].add(step);
     }
 
     #[inline(always)]
     pub fn reward_noisy(&mut self, position: &Position, mv: Move, step: i32) {
-        self.noisy[arrival(position, mv)][victim_index(position, mv)].add(step);
+        self.capture[arrival(position, mv)][victim_index(position, mv)].add(step);
     }
 }
 

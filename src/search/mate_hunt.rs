@@ -5,10 +5,10 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::Line;
 use super::searcher::Searcher;
-use super::shared::Shared;
-use super::worker::Worker;
+use super::shared::SearchContext;
+use super::thread_data::ThreadData;
+use crate::request::PvLine;
 use crate::score::{Depth, Score};
 use crate::tablebase::RootVerdicts;
 
@@ -16,14 +16,15 @@ pub struct MateHunt<'a> {
     searcher: Searcher<'a>,
     /// Its last whole iteration.
     depth: Depth,
-    lines: Vec<Line>,
+    lines: Vec<PvLine>,
 }
 
 impl<'a> MateHunt<'a> {
-    pub fn beside(guided: &Searcher<'a>, worker: &'a mut Worker) -> Self {
-        let table = guided.shared.table.apart();
-        let shared = Shared { verdicts: RootVerdicts::NONE, probing: None, table, ..guided.shared };
-        let mut searcher = Searcher::new(shared, worker, guided.observer);
+    pub fn beside(guided: &Searcher<'a>, data: &'a mut ThreadData) -> Self {
+        let tt = guided.context.tt.apart();
+        let context =
+            SearchContext { verdicts: RootVerdicts::NONE, probing: None, tt, ..guided.context };
+        let mut searcher = Searcher::new(context, data, guided.observer);
         searcher.root.reports_only_mates = true;
         Self { searcher, depth: Depth::ZERO, lines: Vec::new() }
     }
@@ -33,25 +34,25 @@ impl<'a> MateHunt<'a> {
         &mut self,
         guided: &mut Searcher,
         depth: Depth,
-        previous: &[Line],
-    ) -> Option<Vec<Line>> {
-        let shared = guided.shared;
-        if may_hide_mate(&shared, previous) {
+        previous: &[PvLine],
+    ) -> Option<Vec<PvLine>> {
+        let context = guided.context;
+        if may_hide_mate(&context, previous) {
             self.deepen(guided, depth)?;
-            if self.needs_no_guidance(&shared) {
-                guided.deepest_ply = self.searcher.deepest_ply;
+            if self.needs_no_guidance(&context) {
+                guided.seldepth = self.searcher.seldepth;
                 let mut lines = self.lines.clone();
-                shared.sort(&mut lines);
+                context.sort(&mut lines);
                 return Some(lines);
             }
         }
         let lines = guided.iterate(depth, previous)?;
-        if !may_hide_mate(&shared, &lines) {
+        if !may_hide_mate(&context, &lines) {
             return Some(lines);
         }
         // A win just found is kept, even if time runs out before the hunt has caught up.
         self.deepen(guided, depth);
-        Some(self.merge(&shared, lines))
+        Some(self.merge(&context, lines))
     }
 
     /// None if it was broken off, which ends the guided search too.
@@ -72,7 +73,7 @@ impl<'a> MateHunt<'a> {
     }
 
     /// Whether each line mates, or begins with a move that the distance tables would choose.
-    fn needs_no_guidance(&self, Shared { verdicts, moves, .. }: &Shared) -> bool {
+    fn needs_no_guidance(&self, SearchContext { verdicts, moves, .. }: &SearchContext) -> bool {
         let (sound, preferred) = (verdicts.sound_of(moves), verdicts.best_of(moves));
         self.lines.iter().all(|line| match line.is_mate() {
             true => sound.contains(&line.moves[0]),
@@ -81,16 +82,16 @@ impl<'a> MateHunt<'a> {
     }
 
     /// The best of both searches' lines.
-    fn merge(&self, shared: &Shared, mut lines: Vec<Line>) -> Vec<Line> {
+    fn merge(&self, context: &SearchContext, mut lines: Vec<PvLine>) -> Vec<PvLine> {
         let count = lines.len();
-        let is_mated = |line: &Line| line.is_mate() && line.score.is_loss();
+        let is_mated = |line: &PvLine| line.is_mate() && line.score.is_loss();
         // Then so is every move that the hunt ranked lower, however long the tables say it lasts.
         if self.lines.last().is_some_and(is_mated) {
             lines.retain(|line| self.lines.iter().any(|free| free.moves[0] == line.moves[0]));
         }
         for free in &self.lines {
             // A mere estimate must not outrank a line that the tables prove lost.
-            let is_known = free.is_mate() || shared.verdicts.score(free.moves[0]).is_some();
+            let is_known = free.is_mate() || context.verdicts.score(free.moves[0]).is_some();
             let has_room = lines.len() < count;
             match lines.iter_mut().find(|line| line.moves[0] == free.moves[0]) {
                 Some(line) if free.is_mate() && (!line.is_mate() || free.score > line.score) => {
@@ -102,17 +103,17 @@ impl<'a> MateHunt<'a> {
                 _ => {}
             }
         }
-        shared.sort(&mut lines);
+        context.sort(&mut lines);
         lines.truncate(count);
         lines
     }
 }
 
-fn may_hide_mate(shared: &Shared, lines: &[Line]) -> bool {
-    let has_probed = shared.totals.tablebase_hits.load(Relaxed) > 0;
+fn may_hide_mate(context: &SearchContext, lines: &[PvLine]) -> bool {
+    let has_probed = context.totals.tablebase_hits.load(Relaxed) > 0;
     lines.iter().any(|line| {
-        shared.verdicts.score(line.moves[0]).is_some_and(Score::is_decisive)
+        context.verdicts.score(line.moves[0]).is_some_and(Score::is_decisive)
             || line.score.is_decisive() && (has_probed || !line.is_mate())
-            || shared.limits.mate.is_some() && has_probed
+            || context.limits.mate.is_some() && has_probed
     })
 }

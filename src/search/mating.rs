@@ -1,7 +1,7 @@
 //! The signs of a mating attack. An attacker who has given material for one stands far behind by
 //! any static value, so without these its lines would be the first to be pruned.
 
-use super::node::{Appraisal, Node, Step, settle};
+use super::node::{Node, StaticEval, Step, settle};
 use super::searcher::Searcher;
 use crate::chess::{Bitboard, Move, Position};
 use crate::score::{Depth, Score};
@@ -9,25 +9,27 @@ use crate::score::{Depth, Score};
 impl Searcher<'_> {
     /// Settles a node at which the mover has a mate in one.
     #[inline(always)]
-    pub fn mate_at_once(&self, position: &Position) -> Step {
+    pub fn mate_in_one(&self, position: &Position) -> Step {
         settle(position.has_plain_mate().then(|| Score::mating_at(self.ply.next())))
     }
 
     /// Whether the mover's large lead may be a sacrifice that it has taken, since mate threatens.
     #[inline(always)]
-    pub fn is_lead_in_peril(&self, node: &Node, appraisal: Appraisal) -> bool {
+    pub fn is_lead_in_peril(&self, node: &Node, static_eval: StaticEval) -> bool {
         node.depth >= Depth(2)
-            && appraisal.estimate >= node.window.beta + self.params.peril_lead
+            && static_eval.estimate >= node.window.beta + self.params.peril_lead
             && node.position.faces_plain_mate()
     }
 
     /// Whether the move that led to `child` threatens mate, for a mover who needs as much.
     #[inline(always)]
     pub fn is_mating_threat(&self, node: &Node, child: &Position) -> bool {
-        let is_behind = |appraisal: Appraisal| {
-            appraisal.eval + self.params.mating_threat_deficit < node.window.alpha
+        let is_behind = |static_eval: StaticEval| {
+            static_eval.corrected + self.params.mating_threat_deficit < node.window.alpha
         };
-        node.depth >= Depth(3) && node.appraisal.is_some_and(is_behind) && child.faces_plain_mate()
+        node.depth >= Depth(3)
+            && node.static_eval.is_some_and(is_behind)
+            && child.faces_plain_mate()
     }
 
     /// Whether the moved piece gives a check with few replies.

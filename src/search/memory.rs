@@ -12,14 +12,14 @@ pub const SLOTS: usize = 3;
 
 /// The slots that share a table index. Two clusters fill a cache line.
 #[repr(C, align(32))]
-pub struct Cluster {
+pub struct TtCluster {
     pub data: [AtomicU64; SLOTS],
     pub checks: [AtomicU16; SLOTS],
 }
 
-pub struct Clusters(MmapMut);
+pub struct TtMemory(MmapMut);
 
-impl Clusters {
+impl TtMemory {
     pub fn new(mib: usize) -> io::Result<Self> {
         let bytes = mib.max(1).checked_mul(1 << 20).ok_or(io::ErrorKind::OutOfMemory)?;
         let map = MmapMut::map_anon(bytes)?;
@@ -38,15 +38,15 @@ impl Clusters {
     }
 
     /// A view that threads can share, and write to through its atomics.
-    pub fn share(&mut self) -> &[Cluster] {
-        let count = self.0.len() / size_of::<Cluster>();
+    pub fn share(&mut self) -> &[TtCluster] {
+        let count = self.0.len() / size_of::<TtCluster>();
         // SAFETY: the map is page-aligned and holds `count` clusters, any bytes are valid atomics,
         // and the exclusive borrow keeps the bytes from being reached any other way meanwhile.
         unsafe { std::slice::from_raw_parts(self.0.as_mut_ptr().cast(), count) }
     }
 }
 
-impl Cluster {
+impl TtCluster {
     #[inline(always)]
     pub fn prefetch(&self) {
         #[cfg(target_arch = "x86_64")]

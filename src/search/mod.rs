@@ -1,71 +1,68 @@
 //! The search for the strongest move. `alphabeta.rs` is its outline.
 //!
 //! With several threads, all search the same root and help each other only through the
-//! transposition table (Lazy SMP). The first thread minds the limits and reports.
+//! transposition table, or TT (Lazy SMP). The first thread minds the limits and reports.
 
 mod alphabeta;
-mod clock;
-mod correction;
+mod announce;
+mod correction_history;
 mod deepening;
+mod extensions;
 mod history;
-mod learning;
-mod limits;
 mod mate_hunt;
 mod mating;
 mod memory;
+mod move_pruning;
 mod node;
 mod picker;
 mod pruning;
 mod queue;
 mod quiescence;
-mod report;
+mod reductions;
 mod root;
 mod searcher;
-mod selectivity;
 mod shared;
-mod signal;
 mod spare;
 mod stack;
-mod table;
 #[cfg(test)]
 mod tests;
-mod worker;
+mod thread_data;
+mod tt;
+mod updates;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::{io, thread};
 
-pub use limits::{Clock, Limits};
-pub use node::Bound;
-pub use report::{Analysis, Event, Line};
-pub use signal::Signal;
-
 use crate::chess::Game;
 use crate::eval::{Evaluation, Evaluator};
 use crate::parallel;
 use crate::params::Params;
+use crate::request::{Analysis, Event, Limits, Signal};
 use crate::tablebase::Probing;
 use searcher::Searcher;
-use shared::{Shared, Totals};
-use table::Table;
-use worker::Worker;
+use shared::{SearchContext, Totals};
+use thread_data::ThreadData;
+use tt::TranspositionTable;
 
 /// All that one player remembers from move to move.
 pub struct Search {
-    table: Table,
-    workers: Vec<Worker>,
-    /// With tablebases, each thread has a second worker: see `mate_hunt.rs`.
-    hunters: Vec<Worker>,
+    tt: TranspositionTable,
+    threads: Vec<ThreadData>,
+    /// With tablebases, each thread has a second set: see `mate_hunt.rs`.
+    hunters: Vec<ThreadData>,
     evaluation: Evaluation,
     params: Arc<Params>,
     probing: Option<Probing>,
 }
 
 impl Search {
-    pub fn new(evaluation: Evaluation, params: Arc<Params>, table_mib: usize) -> io::Result<Self> {
+    pub const MAX_THREADS: usize = 1024;
+
+    pub fn new(evaluation: Evaluation, params: Arc<Params>, tt_mib: usize) -> io::Result<Self> {
         let mut search = Self {
-            table: Table::new(table_mib)?,
-            workers: Vec::new(),
+            tt: TranspositionTable::new(tt_mib)?,
+            threads: Vec::new(),
             hunters: Vec::new(),
             evaluation,
             params,
@@ -76,30 +73,31 @@ impl Search {
     }
 
     /// Keeps the old table if there is no memory for the new one.
-    pub fn resize_table(&mut self, mib: usize) -> io::Result<()> {
+    pub fn resize_tt(&mut self, mib: usize) -> io::Result<()> {
         if let Some(spare) =
-            spare::spare_mib().map(|spare| spare + self.table.mib()).filter(|&spare| spare < mib)
+            spare::spare_mib().map(|spare| spare + self.tt.mib()).filter(|&spare| spare < mib)
         {
             return Err(io::Error::other(format!("only {spare} MB are to spare")));
         }
-        self.table = Table::new(mib)?;
-        self.table.clear();
+        self.tt = TranspositionTable::new(mib)?;
+        self.tt.clear();
         Ok(())
     }
 
     /// Keeps the old threads if there is no memory for the new ones.
     pub fn set_threads(&mut self, count: usize) -> io::Result<()> {
-        let more = (self.workers.len()..count).map(|_| Worker::new(&self.evaluation, &self.params));
+        let more =
+            (self.threads.len()..count).map(|_| ThreadData::new(&self.evaluation, &self.params));
         let more = more.collect::<io::Result<Vec<_>>>()?;
-        self.workers.extend(more);
-        self.workers.truncate(count.max(1));
+        self.threads.extend(more);
+        self.threads.truncate(count.max(1));
         Ok(())
     }
 
     /// Changes how positions are judged, which outdates all that was remembered.
     pub fn set_judgement(&mut self, evaluation: Evaluation, params: Arc<Params>) {
-        for worker in &mut self.workers {
-            worker.evaluator = Evaluator::new(&evaluation, Arc::clone(&params));
+        for data in &mut self.threads {
+            data.evaluator = Evaluator::new(&evaluation, Arc::clone(&params));
         }
         (self.evaluation, self.params) = (evaluation, params);
         self.clear();
@@ -111,8 +109,8 @@ impl Search {
 
     /// Forgets everything, so that the next search is the same as a fresh engine's.
     pub fn clear(&mut self) {
-        self.table.clear();
-        self.workers.iter_mut().for_each(Worker::clear);
+        self.tt.clear();
+        self.threads.iter_mut().for_each(ThreadData::clear);
         self.hunters.clear();
     }
 
@@ -129,7 +127,7 @@ impl Search {
         signal: &Signal,
         observer: &(dyn Fn(Event) + Sync),
     ) -> Analysis {
-        self.table.start_search();
+        self.tt.start_search();
         let moves = limits.root_moves(game.position());
         if moves.is_empty() {
             return Analysis::default();
@@ -142,7 +140,7 @@ impl Search {
             .unwrap_or_default();
         let totals =
             &Totals { tablebase_hits: (verdicts.len() as u64).into(), ..Totals::default() };
-        let shared = Shared {
+        let context = SearchContext {
             game,
             moves: &moves,
             verdicts: &verdicts,
@@ -150,25 +148,25 @@ impl Search {
             probing: self.probing.as_ref().filter(|_| !verdicts.by_distance()),
             limits,
             signal,
-            table: self.table.view(),
+            tt: self.tt.view(),
             params: &self.params,
             totals,
         };
-        let (first, helpers) = self.workers.split_first_mut().expect("there is always one worker");
+        let (first, helpers) = self.threads.split_first_mut().expect("there is always one worker");
         let mut hunters = self.hunters.iter_mut();
         let first_hunter = hunters.next();
 
         let (analysis, reported) = thread::scope(|scope| {
             // A helper that cannot be started costs only speed.
-            let start = |worker| {
+            let start = |data| {
                 let hunter = hunters.next();
-                let help = move || Searcher::new(shared, worker, None).deepen(hunter).0;
+                let help = move || Searcher::new(context, data, None).deepen(hunter).0;
                 parallel::thread().spawn_scoped(scope, help).ok()
             };
             let helpers: Vec<_> = helpers.iter_mut().filter_map(start).collect();
             let dismissal = Dismissal(totals);
             let (mut best, reported) =
-                Searcher::new(shared, first, Some(observer)).deepen(first_hunter);
+                Searcher::new(context, first, Some(observer)).deepen(first_hunter);
             drop(dismissal);
             let reported = reported && helpers.is_empty();
             for helper in helpers {
@@ -179,7 +177,7 @@ impl Search {
             }
             (best, reported)
         });
-        let analysis = shared.present(analysis);
+        let analysis = context.present(analysis);
         if !reported {
             observer(Event::Analysis(&analysis));
         }
@@ -188,8 +186,8 @@ impl Search {
 
     /// A thread for whose hunter there is no memory searches without one.
     fn hire_hunters(&mut self) {
-        let count = if self.probing.is_some() { self.workers.len() } else { 0 };
-        let hire = |_| Worker::new(&self.evaluation, &self.params).ok();
+        let count = if self.probing.is_some() { self.threads.len() } else { 0 };
+        let hire = |_| ThreadData::new(&self.evaluation, &self.params).ok();
         self.hunters.truncate(count);
         self.hunters.extend((self.hunters.len()..count).map_while(hire));
     }

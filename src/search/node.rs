@@ -5,8 +5,9 @@ use std::ops::{ControlFlow, Neg};
 use arrayvec::ArrayVec;
 
 use super::history::QuietMove;
-use super::table::Entry;
+use super::tt::TtEntry;
 use crate::chess::{Move, Position};
+use crate::request::Bound;
 use crate::score::{Depth, Score};
 
 /// `Break` settles the node with a score; `Continue` hands on what the step learned.
@@ -38,35 +39,6 @@ impl NodeKind for Pv {}
 
 impl NodeKind for NonPv {
     const PV: bool = false;
-}
-
-/// What a score says about the true one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Bound {
-    Nothing,
-    /// The true score is this or more.
-    Lower,
-    /// The true score is this or less.
-    Upper,
-    Exact,
-}
-
-impl Bound {
-    pub(super) fn from_bits(bits: u64) -> Self {
-        match bits & 3 {
-            0 => Self::Nothing,
-            1 => Self::Lower,
-            2 => Self::Upper,
-            _ => Self::Exact,
-        }
-    }
-
-    /// Whether `score`, with this bound, proves that the truth lies on its side of `mark`.
-    #[inline(always)]
-    pub(super) fn proves(self, score: Score, mark: Score) -> bool {
-        let needed = if score >= mark { Self::Lower } else { Self::Upper };
-        self as u8 & needed as u8 != 0
-    }
 }
 
 /// Scores up to alpha and from beta on need not be exact.
@@ -105,20 +77,20 @@ impl Neg for Window {
 pub struct Task {
     pub window: Window,
     pub depth: Depth,
-    /// Whether the parent expects the node to reach beta.
-    pub expect_cutoff: bool,
+    /// Whether the parent expects the node to reach beta: a cut node, and not an all node.
+    pub cut_node: bool,
 }
 
-/// A node's static value, in three degrees of refinement.
+/// A node's static evaluation, in three degrees of refinement.
 #[derive(Clone, Copy)]
-pub struct Appraisal {
-    /// As the evaluator gave it.
+pub struct StaticEval {
+    /// As the evaluator gave it, and as the TT stores it.
     pub raw: Score,
-    /// Corrected by the errors seen in similar positions.
-    pub eval: Score,
+    /// With the correction history added.
+    pub corrected: Score,
     /// The size of that correction: the larger, the less any static value is to be trusted.
-    pub doubt: i32,
-    /// The table's score instead, where that is known to be nearer the truth.
+    pub correction_size: i32,
+    /// The TT's score instead, where that is known to be nearer the truth.
     pub estimate: Score,
 }
 
@@ -127,17 +99,18 @@ pub struct Node<'a> {
     pub position: &'a Position,
     pub window: Window,
     pub depth: Depth,
-    pub expect_cutoff: bool,
-    pub entry: Option<Entry>,
+    pub cut_node: bool,
+    pub entry: Option<TtEntry>,
     /// The move to try first. It may be illegal.
-    pub table_move: Option<Move>,
+    pub tt_move: Option<Move>,
     /// The move left out, if this search tests whether that move is singular.
     pub excluded: Option<Move>,
     /// None in check, where a static value means nothing.
-    pub appraisal: Option<Appraisal>,
+    pub static_eval: Option<StaticEval>,
     /// Whether the mover stands better than on its last turn.
     pub improving: bool,
-    pub was_pv: bool,
+    /// Whether the position is, or ever was, on a principal variation.
+    pub tt_pv: bool,
 }
 
 /// A move about to be searched.

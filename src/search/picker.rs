@@ -1,8 +1,9 @@
-//! Hands out a node's moves, likeliest refutation first. Most nodes end after a move or two, so
-//! each kind is generated only when its turn comes, and nothing is sorted in advance.
+//! Staged move ordering. The TT move comes first, then good captures by their victim (MVV) and
+//! capture history, then quiet moves by history and as killers, then captures that fail SEE. Most
+//! nodes end after a move or two, so each kind is generated only when its turn comes.
 
-use super::history::Situation;
-use super::queue::Queue;
+use super::history::QuietContext;
+use super::queue::MoveQueue;
 use super::searcher::Searcher;
 use crate::chess::{Move, MoveList, Position};
 
@@ -18,29 +19,29 @@ enum Stage {
 
 pub struct MovePicker {
     stage: Stage,
-    table_move: Option<Move>,
-    waiting: Queue,
+    tt_move: Option<Move>,
+    waiting: MoveQueue,
     /// The noisy moves that were put off, and how many of them have been handed out since.
     put_off: MoveList,
     caught_up: usize,
     wants_quiet: bool,
     /// If set, only noisy moves are wanted, and only those whose exchange gains this much.
     required_gain: Option<i32>,
-    situation: Option<Situation>,
+    quiet_context: Option<QuietContext>,
 }
 
 impl MovePicker {
     #[inline(always)]
-    pub fn all(table_move: Option<Move>) -> Self {
+    pub fn all(tt_move: Option<Move>) -> Self {
         Self {
             stage: Stage::TableMove,
-            table_move,
-            waiting: Queue::new(),
+            tt_move,
+            waiting: MoveQueue::new(),
             put_off: MoveList::new(),
             caught_up: 0,
             wants_quiet: true,
             required_gain: None,
-            situation: None,
+            quiet_context: None,
         }
     }
 
@@ -54,24 +55,22 @@ impl MovePicker {
         self.wants_quiet = false;
     }
 
-    /// Whether the last move handed out has passed a static exchange.
+    /// Whether the last move handed out has passed SEE.
     pub fn is_at_good_noisy(&self) -> bool {
         self.stage == Stage::GoodNoisy
     }
 
     /// Found on first use, since a node that a capture refutes never needs it.
     #[inline(always)]
-    pub fn situation(&mut self, searcher: &Searcher, position: &Position) -> &Situation {
-        self.situation.get_or_insert_with(|| searcher.situation(position))
+    pub fn quiet_context(&mut self, searcher: &Searcher, position: &Position) -> &QuietContext {
+        self.quiet_context.get_or_insert_with(|| searcher.quiet_context(position))
     }
 
     #[inline(always)]
     pub fn next(&mut self, searcher: &Searcher, position: &Position) -> Option<Move> {
         if self.stage == Stage::TableMove {
             self.stage = Stage::GenerateNoisy;
-            if let Some(mv) =
-                self.table_move.filter(|&mv| self.wants_quiet || position.is_noisy(mv))
-            {
+            if let Some(mv) = self.tt_move.filter(|&mv| self.wants_quiet || position.is_noisy(mv)) {
                 searcher.prefetch(position, mv);
                 if position.is_legal(mv) {
                     return Some(mv);
@@ -118,8 +117,8 @@ impl MovePicker {
             #[inline(always)]
             |mv| {
                 searcher.prefetch(position, mv);
-                searcher.params.victim_weight * position.immediate_gain(mv, &searcher.values)
-                    + searcher.worker.history.noisy(position, mv)
+                searcher.params.mvv_weight * position.immediate_gain(mv, &searcher.values)
+                    + searcher.data.history.noisy(position, mv)
             },
         );
     }
@@ -130,9 +129,9 @@ impl MovePicker {
             #[inline(always)]
             |mv| self.add_unless_tried(&mut moves, mv),
         );
-        let (situation, killer) =
-            (*self.situation(searcher, position), searcher.stack[searcher.ply].killer);
-        let (params, dangers) = (&searcher.params, situation.threats.outranking());
+        let (quiet_context, killer) =
+            (*self.quiet_context(searcher, position), searcher.stack[searcher.ply].killer);
+        let (params, dangers) = (&searcher.params, quiet_context.threats.outranking());
         self.waiting.fill(
             &moves,
             #[inline(always)]
@@ -141,11 +140,11 @@ impl MovePicker {
                 let danger = dangers[role];
                 let escape =
                     i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()));
-                let mut rank = searcher.worker.history.quiet(situation.of(position, mv))
+                let mut rank = searcher.data.history.quiet(quiet_context.of(position, mv))
                     + params.escape_bonus * escape
                     + params.killer_bonus * i32::from(Some(mv) == killer);
-                if situation.checking[role].contains(mv.to()) {
-                    let safe = !situation.threats.all.contains(mv.to());
+                if quiet_context.checking[role].contains(mv.to()) {
+                    let safe = !quiet_context.threats.all.contains(mv.to());
                     rank += params.check_bonus + params.safe_check_bonus * i32::from(safe);
                 }
                 rank / 2
@@ -155,7 +154,7 @@ impl MovePicker {
 
     #[inline(always)]
     fn add_unless_tried(&self, moves: &mut MoveList, mv: Move) {
-        if Some(mv) != self.table_move {
+        if Some(mv) != self.tt_move {
             moves.push(mv);
         }
     }
@@ -164,12 +163,10 @@ impl MovePicker {
     fn next_good_noisy(&mut self, searcher: &Searcher, position: &Position) -> Option<Move> {
         loop {
             let mv = self.waiting.pop()?;
-            let by_history = || {
-                -searcher.worker.history.noisy(position, mv)
-                    / searcher.params.capture_history_per_loss
-            };
+            let by_history =
+                || -searcher.data.history.noisy(position, mv) / searcher.params.see_capture_history;
             let needed = self.required_gain.unwrap_or_else(by_history);
-            if !mv.is_underpromotion() && position.exchange_gains(mv, needed, &searcher.values) {
+            if !mv.is_underpromotion() && position.see(mv, needed, &searcher.values) {
                 return Some(mv);
             }
             self.put_off.push(mv);

@@ -8,14 +8,14 @@ use crate::chess::{MAX_MOVES, Move};
 const LANES: usize = 8;
 
 /// Nothing is sorted or removed: the next move is the highest below the last one handed out.
-pub struct Queue {
+pub struct MoveQueue {
     /// Each move under its rank, and then padding that ranks below them all.
     keys: ArrayVec<u32, { MAX_MOVES + LANES }>,
     last: u32,
     waiting: usize,
 }
 
-impl Queue {
+impl MoveQueue {
     #[inline(always)]
     pub fn new() -> Self {
         Self { keys: ArrayVec::new(), last: 0, waiting: 0 }
@@ -57,7 +57,7 @@ mod tests {
 
     #[test]
     fn every_move_comes_out_once_and_in_order_of_rank() {
-        let mut queue = Queue::new();
+        let mut queue = MoveQueue::new();
         let rank = |mv: Move| (i32::from(mv.bits()) * 7919 % 11 - 5) * 10_000;
         for position in random_positions(5) {
             let mut moves = position.legal_moves().to_vec();

@@ -3,36 +3,35 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::Event;
-use super::clock::Budget;
-use super::history::{Context, Situation};
-use super::node::{Appraisal, NodeKind, Step, Window, settle};
+use super::history::{PieceTo, QuietContext};
+use super::node::{NodeKind, StaticEval, Step, Window, settle};
 use super::root::RootState;
-use super::shared::Shared;
-use super::stack::Stack;
-use super::table::Entry;
-use super::worker::Worker;
+use super::shared::SearchContext;
+use super::stack::SearchStack;
+use super::thread_data::ThreadData;
+use super::tt::TtEntry;
 use crate::chess::{KeyHistory, Move, PieceValues, Position};
 use crate::params::SearchParams;
+use crate::request::{Event, TimeBudget};
 use crate::score::{Ply, Score};
 
 /// Nodes between two looks at the clock: about half a millisecond.
 const POLL_INTERVAL: u64 = 1024;
 
 pub struct Searcher<'a> {
-    pub shared: Shared<'a>,
-    pub worker: &'a mut Worker,
+    pub context: SearchContext<'a>,
+    pub data: &'a mut ThreadData,
     /// Only the first thread has one, and only that thread minds the limits.
     pub observer: Option<&'a (dyn Fn(Event) + Sync)>,
     pub params: SearchParams,
     pub values: PieceValues,
-    pub budget: Budget,
+    pub budget: TimeBudget,
     pub root: RootState,
-    pub stack: Stack,
+    pub stack: SearchStack,
     pub ply: Ply,
-    pub deepest_ply: Ply,
-    /// No pass is tried above this ply while an earlier pass is being verified.
-    pub passes_from: Ply,
+    pub seldepth: Ply,
+    /// No null move is tried above this ply while an earlier one is being verified.
+    pub null_moves_from: Ply,
     /// Visits to a position, so a move that is searched again counts again.
     pub nodes: u64,
     /// Once set, scores mean nothing and must not be stored.
@@ -45,42 +44,42 @@ pub struct Searcher<'a> {
 
 impl<'a> Searcher<'a> {
     pub fn new(
-        shared: Shared<'a>,
-        worker: &'a mut Worker,
+        context: SearchContext<'a>,
+        data: &'a mut ThreadData,
         observer: Option<&'a (dyn Fn(Event) + Sync)>,
     ) -> Self {
-        let params = shared.params.search.clone();
-        worker.evaluator.reset(shared.game.position());
+        let params = context.params.search.clone();
+        data.evaluator.reset(context.game.position());
         Self {
-            shared,
-            worker,
+            context,
+            data,
             observer,
             values: params.piece_values(),
             params,
-            budget: Budget::new(shared.limits, &shared.params.clock),
+            budget: TimeBudget::new(context.limits, &context.params.clock),
             root: RootState::default(),
-            stack: Stack::new(),
+            stack: SearchStack::new(),
             ply: Ply::ROOT,
-            deepest_ply: Ply::ROOT,
-            passes_from: Ply::ROOT,
+            seldepth: Ply::ROOT,
+            null_moves_from: Ply::ROOT,
             nodes: 0,
             aborted: false,
-            keys: shared.game.history().clone(),
+            keys: context.game.history().clone(),
             stop: if observer.is_some() {
-                shared.signal.stop_flag()
+                context.signal.stop_flag()
             } else {
-                &shared.totals.finished
+                &context.totals.finished
             },
             nodes_shared: 0,
             next_poll: POLL_INTERVAL / 4,
         }
     }
 
-    /// Starts to fetch a move's table entry. Memory takes about as long as a node, so the sooner
+    /// Starts to fetch a move's TT entry. Memory takes about as long as a node, so the sooner
     /// the better, even if the move is then pruned.
     #[inline(always)]
     pub fn prefetch(&self, position: &Position, mv: Move) {
-        self.shared.table.prefetch(position.likely_key_after(mv));
+        self.context.tt.prefetch(position.likely_key_after(mv));
     }
 
     /// Runs `search` on the position after a move.
@@ -91,31 +90,33 @@ impl<'a> Searcher<'a> {
         mv: Move,
         search: impl FnOnce(&mut Self, &Position) -> Score,
     ) -> Step<Score> {
+        debug_assert!(position.is_legal(mv), "{mv:?} in {}", position.fen());
         let changes = position.changes(mv);
         let mut child = position.clone();
         child.apply(&changes);
 
         let frame = &mut self.stack[self.ply];
-        frame.played = Context::new(changes.lifted.piece.on(mv.to()));
+        frame.played = PieceTo::new(changes.lifted.piece.on(mv.to()));
         frame.captured_on = changes.also_lifted.map(|_| mv.to());
-        frame.passed = false;
-        self.worker.evaluator.push(&changes);
+        frame.null_move = false;
+        self.data.evaluator.push(&changes);
         let score = self.descend(position, &child, search);
-        self.worker.evaluator.pop();
+        self.data.evaluator.pop();
         self.unless_aborted(score)
     }
 
     /// Runs `search` on the position with the turn handed over.
     #[inline(always)]
-    pub fn after_pass(
+    pub fn after_null_move(
         &mut self,
         position: &Position,
         search: impl FnOnce(&mut Self, &Position) -> Score,
     ) -> Step<Score> {
+        debug_assert!(!position.in_check(), "a null move would leave the king to be taken");
         let child = position.pass();
-        self.shared.table.prefetch(child.key());
+        self.context.tt.prefetch(child.key());
         let frame = &mut self.stack[self.ply];
-        (frame.played, frame.captured_on, frame.passed) = (Context::default(), None, true);
+        (frame.played, frame.captured_on, frame.null_move) = (PieceTo::default(), None, true);
         let score = self.descend(position, &child, search);
         self.unless_aborted(score)
     }
@@ -141,14 +142,14 @@ impl<'a> Searcher<'a> {
         if self.aborted { Break(Score::DRAW) } else { Continue(score) }
     }
 
-    /// Settles a node at which the search must stop or the game is drawn. Otherwise narrows the
-    /// window to the mates that are still possible this far from the root.
+    /// Settles a node at which the search must stop or the game is drawn.
     #[inline(always)]
     pub fn enter<N: NodeKind>(&mut self, position: &Position, window: Window) -> Step<Window> {
+        debug_assert!(window.alpha < window.beta, "the window {window:?} is empty");
         self.nodes += 1;
         if N::PV {
-            self.worker.variations.clear(self.ply);
-            self.deepest_ply = self.deepest_ply.max(self.ply);
+            self.data.pv_table.clear(self.ply);
+            self.seldepth = self.seldepth.max(self.ply);
         }
         if self.nodes >= self.next_poll || self.stop.load(Relaxed) {
             self.poll();
@@ -158,7 +159,14 @@ impl<'a> Searcher<'a> {
             return Continue(window);
         }
         settle(self.is_drawn(position).then_some(Score::DRAW))?;
-        settle((self.ply >= Ply::MAX).then(|| self.worker.evaluator.evaluate(position)))?;
+        settle((self.ply >= Ply::MAX).then(|| self.data.evaluator.evaluate(position)))?;
+        self.mate_distance_pruning(window)
+    }
+
+    /// Mate distance pruning (MDP): no mate from here can be quicker than one that is known nearer
+    /// the root, so the window narrows to the mates that are still possible.
+    #[inline(always)]
+    fn mate_distance_pruning(&self, window: Window) -> Step<Window> {
         let alpha = window.alpha.max(Score::mated_at(self.ply));
         let beta = window.beta.min(Score::mating_at(self.ply.next()));
         if alpha >= beta { Break(alpha) } else { Continue(Window { alpha, beta }) }
@@ -177,7 +185,7 @@ impl<'a> Searcher<'a> {
     #[cold]
     fn poll(&mut self) {
         let nodes_left =
-            self.shared.limits.nodes.unwrap_or(u64::MAX).saturating_sub(self.share_nodes());
+            self.context.limits.nodes.unwrap_or(u64::MAX).saturating_sub(self.share_nodes());
         self.next_poll = self.nodes + nodes_left.clamp(1, POLL_INTERVAL);
         self.aborted |= self.stop.load(Relaxed)
             || self.observer.is_some() && (nodes_left == 0 || self.is_out_of_time());
@@ -185,7 +193,7 @@ impl<'a> Searcher<'a> {
 
     fn is_out_of_time(&self) -> bool {
         let passed = |hard| {
-            self.shared
+            self.context
                 .signal
                 .on_clock()
                 .is_some_and(|spent| spent >= hard || self.root.pondered_enough)
@@ -196,16 +204,17 @@ impl<'a> Searcher<'a> {
     /// Adds this thread's latest nodes to the total, and returns the total.
     pub fn share_nodes(&mut self) -> u64 {
         let fresh = self.nodes - std::mem::replace(&mut self.nodes_shared, self.nodes);
-        self.shared.totals.nodes.fetch_add(fresh, Relaxed) + fresh
+        self.context.totals.nodes.fetch_add(fresh, Relaxed) + fresh
     }
 
     /// The static value of a position that is not in check.
     #[inline(always)]
-    pub fn appraise(&mut self, position: &Position, entry: Option<Entry>) -> Appraisal {
-        let correction = self.worker.corrections.get(position, self.last_moves(), &self.params);
+    pub fn evaluate(&mut self, position: &Position, entry: Option<TtEntry>) -> StaticEval {
+        let correction =
+            self.data.correction_history.get(position, self.last_moves(), &self.params);
         let raw = entry
             .and_then(|entry| entry.eval)
-            .unwrap_or_else(|| self.worker.evaluator.evaluate(position));
+            .unwrap_or_else(|| self.data.evaluator.evaluate(position));
         // A lead that makes no progress is worth less and less as the fifty-move draw nears.
         let faded = raw.get()
             - raw.get() * i32::from(position.halfmove_clock().min(100))
@@ -213,10 +222,10 @@ impl<'a> Searcher<'a> {
         let eval = Score::from_eval(faded + correction);
         let nearer = entry
             .filter(|entry| !entry.score.is_decisive() && entry.bound.proves(entry.score, eval));
-        Appraisal {
+        StaticEval {
             raw,
-            doubt: correction.abs(),
-            eval,
+            correction_size: correction.abs(),
+            corrected: eval,
             estimate: nearer.map_or(eval, |entry| entry.score),
         }
     }
@@ -228,20 +237,20 @@ impl<'a> Searcher<'a> {
     }
 
     #[inline(always)]
-    pub fn last_moves(&self) -> [Context; 2] {
+    pub fn last_moves(&self) -> [PieceTo; 2] {
         [self.played(1), self.played(2)]
     }
 
-    pub fn situation(&self, position: &Position) -> Situation {
-        Situation {
-            threats: position.reach(!position.turn()),
+    pub fn quiet_context(&self, position: &Position) -> QuietContext {
+        QuietContext {
+            threats: position.threats_by(!position.turn()),
             checking: position.checking_squares(),
             earlier: [self.played(1), self.played(2), self.played(4)],
         }
     }
 
     #[inline(always)]
-    fn played(&self, plies_ago: usize) -> Context {
+    fn played(&self, plies_ago: usize) -> PieceTo {
         self.stack.before(self.ply, plies_ago).played
     }
 }

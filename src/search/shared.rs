@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use super::table::TableView;
-use super::{Analysis, Bound, Limits, Line, Signal};
+use super::tt::TtView;
 use crate::chess::{Game, Move};
 use crate::params::Params;
+use crate::request::{Analysis, Bound, Limits, PvLine, Signal};
 use crate::score::Score;
 use crate::tablebase::{Probing, RootVerdicts};
 
@@ -21,19 +21,19 @@ pub struct Totals {
 
 /// What all threads of a search are given.
 #[derive(Clone, Copy)]
-pub struct Shared<'a> {
+pub struct SearchContext<'a> {
     pub game: &'a Game,
     pub moves: &'a [Move],
     pub verdicts: &'a RootVerdicts,
     pub probing: Option<&'a Probing>,
     pub limits: &'a Limits,
     pub signal: &'a Signal,
-    pub table: TableView<'a>,
+    pub tt: TtView<'a>,
     pub params: &'a Params,
     pub totals: &'a Totals,
 }
 
-impl Shared<'_> {
+impl SearchContext<'_> {
     /// Adds what all threads have counted, and puts the tablebases' word before any estimate.
     pub fn present(&self, mut analysis: Analysis) -> Analysis {
         for line in &mut analysis.lines {
@@ -45,12 +45,12 @@ impl Shared<'_> {
         analysis.tablebase_hits = self.totals.tablebase_hits.load(Relaxed);
         analysis.nodes = self.totals.nodes.load(Relaxed);
         analysis.elapsed = self.signal.elapsed();
-        analysis.table_per_mille = self.table.per_mille_used();
+        analysis.hashfull = self.tt.per_mille_used();
         analysis
     }
 
     /// Best first: by the tablebases' result, then by mates, by their distances, and by the score.
-    pub fn sort(&self, lines: &mut [Line]) {
+    pub fn sort(&self, lines: &mut [PvLine]) {
         lines.sort_by_key(|line| {
             let (mv, shown) = (line.moves[0], self.verdict_on(line).unwrap_or(line.score));
             Reverse((self.verdicts.score(mv), shown, self.verdicts.rank(mv), line.score))
@@ -58,7 +58,7 @@ impl Shared<'_> {
     }
 
     /// The tablebases' score for a line, unless the search has found the mate.
-    fn verdict_on(&self, line: &Line) -> Option<Score> {
+    fn verdict_on(&self, line: &PvLine) -> Option<Score> {
         self.verdicts.score(line.moves[0]).filter(|_| !line.is_mate())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::history::{Context, QuietMove};
+use super::history::{PieceTo, QuietMove};
 use crate::chess::{Move, Square};
 use crate::score::{Ply, Score};
 
@@ -14,8 +14,8 @@ pub struct Frame {
     /// The corrected evaluation; none in check.
     pub eval: Option<Score>,
     /// The move being searched from this ply.
-    pub played: Context,
-    pub passed: bool,
+    pub played: PieceTo,
+    pub null_move: bool,
     /// That move, if it is a quiet one of the main search.
     pub quiet: Option<QuietMove>,
     /// The plies by which its search is reduced.
@@ -31,9 +31,9 @@ pub struct Frame {
 }
 
 /// There is a frame for every value of a [`Ply`], so that indexing needs no test either.
-pub struct Stack([Frame; LOOK_BACK + 256]);
+pub struct SearchStack([Frame; LOOK_BACK + 256]);
 
-impl Stack {
+impl SearchStack {
     pub fn new() -> Self {
         Self([Frame::default(); _])
     }
@@ -45,7 +45,7 @@ impl Stack {
     }
 }
 
-impl Index<Ply> for Stack {
+impl Index<Ply> for SearchStack {
     type Output = Frame;
 
     #[inline(always)]
@@ -54,7 +54,7 @@ impl Index<Ply> for Stack {
     }
 }
 
-impl IndexMut<Ply> for Stack {
+impl IndexMut<Ply> for SearchStack {
     #[inline(always)]
     fn index_mut(&mut self, ply: Ply) -> &mut Frame {
         &mut self.0[LOOK_BACK + ply.index()]
@@ -62,9 +62,9 @@ impl IndexMut<Ply> for Stack {
 }
 
 /// The principal variation from each ply.
-pub struct Variations(Vec<Vec<Move>>);
+pub struct PvTable(Vec<Vec<Move>>);
 
-impl Variations {
+impl PvTable {
     pub fn new() -> Self {
         Self(vec![Vec::new(); Ply::MAX.index() + 2])
     }

@@ -3,15 +3,15 @@
 use super::guard::Clauses;
 use super::{notice, quote};
 use crate::chess::{CastlingMode, Game, MAX_PERFT_DEPTH, Move, Position};
-use crate::engine::{Engine, Go};
+use crate::engine::{EngineHandle, Go};
+use crate::request::{Clock, Limits};
 use crate::score::Depth;
-use crate::search::{Clock, Limits};
 
 /// A line of junk could otherwise draw a notice for each word.
 const MAX_NOTICES: usize = 5;
 
 pub fn start(
-    engine: &mut Engine,
+    engine: &mut EngineHandle,
     clauses: Box<Clauses>,
     game: Option<Game>,
     castling: CastlingMode,

@@ -1,10 +1,10 @@
 //! The one place that calls vampirc-uci, which cannot be given raw input.
 //!
 //! That parser panics on large numbers and trailing blanks, and drops some `go` clauses when it
-//! meets others. So lines are tidied first, numbers are clamped, and each clause is parsed alone.
+//! meets others. So lines are tidied first, numbers that it would panic on are replaced by its
+//! largest, and each clause is parsed alone.
 //! It refuses FENs that clients send, so `position` goes to shakmaty instead.
 
-use std::num::IntErrorKind;
 use std::time::Duration;
 
 use vampirc_uci::{UciMessage, UciTimeControl, parse_strict};
@@ -49,11 +49,11 @@ pub struct Clauses {
 }
 
 /// The largest numbers that the parser takes: three digits in a byte, or twelve digits.
-const SMALL: i64 = 255;
-const LARGE: i64 = 999_999_999_999;
+const SMALL: &str = "255";
+const LARGE: &str = "999999999999";
 
 /// Each keyword of `go` that takes a number, with the largest it may be.
-const NUMBERED: [(&str, i64); 10] = [
+const NUMBERED: [(&str, &str); 10] = [
     ("wtime", LARGE),
     ("btime", LARGE),
     ("winc", LARGE),
@@ -129,9 +129,9 @@ fn parse_go(rest: &str) -> Clauses {
                 .extend(std::iter::from_fn(|| words.next_if(is_argument)).map(str::to_owned));
         } else if let Some(largest) = largest(word) {
             let text = words.next_if(is_argument).unwrap_or_default();
-            match clamped(text, largest) {
-                Some(number) if word == "perft" => clauses.perft = u8::try_from(number).ok(),
-                Some(number) => clauses.merge(&format!("go {word} {number}")),
+            match safe_digits(text, largest) {
+                Some(digits) if word == "perft" => clauses.perft = digits.parse().ok(),
+                Some(digits) => clauses.merge(&format!("go {word} {digits}")),
                 None => clauses
                     .faults
                     .push(format!("ignored {word}: {} is not a whole number", quote(text))),
@@ -145,14 +145,13 @@ fn parse_go(rest: &str) -> Clauses {
     clauses
 }
 
-/// A whole number of any size, brought within `0..=largest`.
-fn clamped(text: &str, largest: i64) -> Option<i64> {
-    match text.parse::<i64>().map_err(|error| *error.kind()) {
-        Ok(number) => Some(number.clamp(0, largest)),
-        Err(IntErrorKind::PosOverflow) => Some(largest),
-        Err(IntErrorKind::NegOverflow) => Some(0),
-        Err(_) => None,
-    }
+/// The digits of a whole number of any size, or those of 0 or `largest` if it lies beyond them.
+fn safe_digits<'a>(text: &'a str, largest: &'a str) -> Option<&'a str> {
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let digits = Some(unsigned.trim_start_matches('0'))
+        .filter(|it| !it.is_empty() && !text.starts_with('-'));
+    let is_number = !unsigned.is_empty() && unsigned.bytes().all(|byte| byte.is_ascii_digit());
+    is_number.then(|| std::cmp::min_by_key(digits.unwrap_or("0"), largest, |it| (it.len(), *it)))
 }
 
 impl Clauses {
@@ -201,7 +200,7 @@ mod tests {
         let wanted = Clauses {
             ponder: true,
             infinite: true,
-            times: [millis(0), millis(LARGE as u64)],
+            times: [millis(0), millis(999_999_999_999)],
             increments: [None, millis(7)],
             move_time: millis(20),
             depth: Some(255),
@@ -249,7 +248,7 @@ mod tests {
             "",
         ];
         let words: Vec<_> = NUMBERED.iter().map(|(word, _)| *word).chain(odd).collect();
-        let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+        let mut rng = crate::random::rng_for(1, 0);
         for _ in 0..3000 {
             let jumble = (0..rng.random_range(0..7))
                 .map(|_| *words.choose(&mut rng).unwrap())

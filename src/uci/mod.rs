@@ -15,7 +15,7 @@ use anyhow::Result;
 pub use output::notice;
 
 use crate::chess::Game;
-use crate::engine::{Engine, Report, Settings};
+use crate::engine::{EngineHandle, Report, Settings};
 use guard::Command;
 use options::{Effect, Options};
 
@@ -37,7 +37,7 @@ pub fn run() -> Result<()> {
 }
 
 struct Session {
-    engine: Engine,
+    engine: EngineHandle,
     options: Options,
     /// None after a refused `position`, so that no move is ever played from a wrong one.
     game: Option<Game>,
@@ -46,7 +46,7 @@ struct Session {
 impl Session {
     fn start() -> Result<Self> {
         let settings = Settings::default();
-        let engine = Engine::start(settings.clone(), output::report)?;
+        let engine = EngineHandle::start(settings.clone(), output::report)?;
         Ok(Self { engine, options: Options::new(settings), game: Some(Game::default()) })
     }
 

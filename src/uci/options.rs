@@ -8,25 +8,26 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::{notice, quote};
-use crate::book::{Book, Choice};
+use crate::book::{Book, BookChoice};
 use crate::chess::CastlingMode;
 use crate::engine::Settings;
 use crate::eval::nnue::Network;
 use crate::human::Rating;
-use crate::params::{Params, Spec};
+use crate::params::{Name, Params};
 use crate::score::Depth;
+use crate::search::Search;
 use crate::tablebase::Tablebases;
 
 const EMPTY: &str = "<empty>";
 
-enum Kind {
+enum OptionKind {
     Spin(RangeInclusive<i32>, fn(&mut Settings, i32)),
     Check(fn(&mut Settings, bool)),
     Combo(&'static [&'static str], fn(&mut Settings, &str)),
     /// A file or folders to load; none clears the option.
     Path(fn(&mut Settings, Option<&str>) -> Result<()>),
-    /// In a build for tuning, a parameter.
-    Param(&'static Spec),
+    /// In a build for tuning, a parameter under one of its names.
+    Param(Name),
     Button(Effect),
 }
 
@@ -40,13 +41,13 @@ pub enum Effect {
 
 struct Declared {
     name: &'static str,
-    kind: Kind,
+    kind: OptionKind,
     default: String,
     value: String,
 }
 
 fn table(defaults: &Settings) -> Vec<Declared> {
-    use Kind::{Check, Combo, Spin};
+    use OptionKind::{Check, Combo, Spin};
     let option = |name, default: &dyn ToString, kind| Declared {
         name,
         kind,
@@ -56,8 +57,12 @@ fn table(defaults: &Settings) -> Vec<Declared> {
     let (rules, persona) = (&defaults.probe_rules, &defaults.persona);
     let mut table = vec![
         option("Hash", &defaults.hash_mib, Spin(1..=1 << 20, |s, mib| s.hash_mib = mib as usize)),
-        option("Clear Hash", &"", Kind::Button(Effect::ClearHash)),
-        option("Threads", &defaults.threads, Spin(1..=1024, |s, count| s.threads = count as usize)),
+        option("Clear Hash", &"", OptionKind::Button(Effect::ClearHash)),
+        option(
+            "Threads",
+            &defaults.threads,
+            Spin(1..=Search::MAX_THREADS as i32, |s, count| s.threads = count as usize),
+        ),
         option("MultiPV", &defaults.lines, Spin(1..=256, |s, count| s.lines = count as usize)),
         option(
             "Move Overhead",
@@ -97,17 +102,17 @@ fn table(defaults: &Settings) -> Vec<Declared> {
             &"neural",
             Combo(&["neural", "classical"], |s, kind| s.neural = kind == "neural"),
         ),
-        option("EvalFile", &EMPTY, Kind::Path(load_network)),
-        option("ParamsFile", &EMPTY, Kind::Path(load_params)),
+        option("EvalFile", &EMPTY, OptionKind::Path(load_network)),
+        option("ParamsFile", &EMPTY, OptionKind::Path(load_params)),
         option("OwnBook", &defaults.use_book, Check(|s, on| s.use_book = on)),
-        option("BookFile", &EMPTY, Kind::Path(load_book)),
+        option("BookFile", &EMPTY, OptionKind::Path(load_book)),
         option(
             "BookDepth",
             &defaults.book_depth,
             Spin(1..=255, |s, moves| s.book_depth = moves as u32),
         ),
         option("BookChoice", &"weighted", Combo(&["weighted", "best"], choose_from_book)),
-        option("SyzygyPath", &EMPTY, Kind::Path(load_tablebases)),
+        option("SyzygyPath", &EMPTY, OptionKind::Path(load_tablebases)),
         option(
             "SyzygyProbeLimit",
             &rules.max_pieces,
@@ -126,9 +131,9 @@ fn table(defaults: &Settings) -> Vec<Declared> {
     ];
     if cfg!(feature = "tune") {
         table.extend(
-            Spec::all()
-                .iter()
-                .map(|spec| option(&spec.name, &spec.get(&defaults.params), Kind::Param(spec))),
+            Name::all().map(|name| {
+                option(name.text, &name.get(&defaults.params), OptionKind::Param(name))
+            }),
         );
     }
     table
@@ -140,7 +145,10 @@ fn load_network(settings: &mut Settings, path: Option<&str>) -> Result<()> {
 }
 
 fn load_params(settings: &mut Settings, path: Option<&str>) -> Result<()> {
-    settings.params = Arc::new(Params::load_or_default(path.map(Path::new))?);
+    settings.params = match path {
+        Some(path) => Arc::new(Params::load(Path::new(path), &notice)?),
+        None => Arc::default(),
+    };
     Ok(())
 }
 
@@ -150,7 +158,7 @@ fn load_book(settings: &mut Settings, path: Option<&str>) -> Result<()> {
 }
 
 fn choose_from_book(settings: &mut Settings, choice: &str) {
-    settings.book_choice = if choice == "best" { Choice::Best } else { Choice::Weighted };
+    settings.book_choice = if choice == "best" { BookChoice::Best } else { BookChoice::Weighted };
 }
 
 fn load_tablebases(settings: &mut Settings, folders: Option<&str>) -> Result<()> {
@@ -178,20 +186,18 @@ impl Options {
 
     /// What follows `option name` for each option.
     pub fn declarations(&self) -> impl Iterator<Item = String> {
-        self.table.iter().map(|Declared { name, kind, default, .. }| match kind {
-            Kind::Spin(range, _) | Kind::Param(Spec { range, .. }) => {
-                format!(
-                    "{name} type spin default {default} min {} max {}",
-                    range.start(),
-                    range.end()
-                )
-            }
-            Kind::Check(_) => format!("{name} type check default {default}"),
-            Kind::Combo(choices, _) => {
+        let spin = |name: &str, default: &str, range: &RangeInclusive<i32>| {
+            format!("{name} type spin default {default} min {} max {}", range.start(), range.end())
+        };
+        self.table.iter().map(move |Declared { name, kind, default, .. }| match kind {
+            OptionKind::Spin(range, _) => spin(name, default, range),
+            OptionKind::Param(Name { range, .. }) => spin(name, default, range),
+            OptionKind::Check(_) => format!("{name} type check default {default}"),
+            OptionKind::Combo(choices, _) => {
                 format!("{name} type combo default {default} var {}", choices.join(" var "))
             }
-            Kind::Path(_) => format!("{name} type string default {default}"),
-            Kind::Button(_) => format!("{name} type button"),
+            OptionKind::Path(_) => format!("{name} type string default {default}"),
+            OptionKind::Button(_) => format!("{name} type button"),
         })
     }
 
@@ -202,7 +208,7 @@ impl Options {
         let text = if text.is_empty() { EMPTY } else { text };
         // Clients resend their options before each game. A parameter file may have been edited.
         if text == option.value
-            && !matches!(option.kind, Kind::Param(_) | Kind::Button(_))
+            && !matches!(option.kind, OptionKind::Param(_) | OptionKind::Button(_))
             && option.name != "ParamsFile"
         {
             return Ok(Effect::Nothing);
@@ -214,7 +220,7 @@ impl Options {
     }
 }
 
-fn apply(kind: &Kind, text: &str, settings: &mut Settings) -> Result<Effect> {
+fn apply(kind: &OptionKind, text: &str, settings: &mut Settings) -> Result<Effect> {
     let number = |range: &RangeInclusive<i32>| {
         let number = text.parse().ok().filter(|number| range.contains(number));
         number.with_context(|| {
@@ -231,16 +237,19 @@ fn apply(kind: &Kind, text: &str, settings: &mut Settings) -> Result<Effect> {
         choice.with_context(|| format!("{} is not {}", quote(text), choices.join(" or ")))
     };
     match kind {
-        Kind::Spin(range, set) => set(settings, number(range)?),
-        Kind::Check(set) => set(settings, one_of(&["true", "false"])? == "true"),
-        Kind::Combo(choices, set) => set(settings, one_of(choices)?),
+        OptionKind::Spin(range, set) => set(settings, number(range)?),
+        OptionKind::Check(set) => set(settings, one_of(&["true", "false"])? == "true"),
+        OptionKind::Combo(choices, set) => set(settings, one_of(choices)?),
         // Windows puts quotes round a path that is copied.
-        Kind::Path(load) => load(
+        OptionKind::Path(load) => load(
             settings,
             Some(text.trim_matches('"')).filter(|&path| path != EMPTY && !path.is_empty()),
         )?,
-        Kind::Param(spec) => spec.set(Arc::make_mut(&mut settings.params), number(&spec.range)?),
-        Kind::Button(effect) => return Ok(*effect),
+        OptionKind::Param(name) => {
+            name.set(Arc::make_mut(&mut settings.params), number(name.range)?);
+            name.notice().into_iter().for_each(notice);
+        }
+        OptionKind::Button(effect) => return Ok(*effect),
     }
     Ok(Effect::Configure)
 }

@@ -7,7 +7,7 @@ use std::process;
 use crate::chess::{Move, Position};
 use crate::engine::{Report, Settings};
 use crate::eval::wdl::WinModel;
-use crate::search::{Analysis, Bound, Event, Line};
+use crate::request::{Analysis, Bound, Event, PvLine};
 
 /// Writes whole lines at once. With nobody left to read them, the engine's work is done.
 fn say(lines: impl Display) {
@@ -83,13 +83,13 @@ fn info_lines(
     root: &Position,
     settings: &Settings,
 ) -> Vec<String> {
-    let Analysis { nodes, elapsed, table_per_mille, tablebase_hits, .. } = analysis;
-    let deepest = analysis.deepest_ply.get();
+    let Analysis { nodes, elapsed, hashfull, tablebase_hits, .. } = analysis;
+    let deepest = analysis.seldepth.get();
     let (time, speed) =
         (elapsed.as_millis(), u128::from(*nodes) * 1_000_000 / elapsed.as_micros().max(1));
     let model = WinModel::at(root, &settings.params.wdl);
 
-    let describe = |(rank, line): (usize, &Line)| {
+    let describe = |(rank, line): (usize, &PvLine)| {
         let depth = analysis.depth.0 - i32::from(stale.contains(&line.moves[0]));
         let mut text = format!("info depth {depth} seldepth {deepest} multipv {rank} score ");
         let _ = match line.score.mate_in() {
@@ -108,7 +108,7 @@ fn info_lines(
         }
         let _ = write!(
             text,
-            " nodes {nodes} nps {speed} hashfull {table_per_mille} tbhits {tablebase_hits} time {time} pv"
+            " nodes {nodes} nps {speed} hashfull {hashfull} tbhits {tablebase_hits} time {time} pv"
         );
         line.moves.iter().fold(text, |text, mv| text + " " + &mv.uci(settings.castling).to_string())
     };

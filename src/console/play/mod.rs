@@ -9,14 +9,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::review::{Reviewer, Verdict};
 use super::side_name;
 use crate::chess::Color;
+use crate::coach::{Reviewer, Verdict};
 use crate::pgn::numbered_line;
 use crate::progress::{Progress, say};
 use crate::score::Score;
 use sheet::{Sheet, TimeControl};
-use table::Table;
+use table::Sitting;
 
 const REVIEW_NODES: u64 = 100_000;
 const WORST_MOVES: usize = 3;
@@ -68,7 +68,7 @@ pub fn run(args: &Args) -> Result<()> {
     };
     sheet.save()?;
     say!("You play {}. Type a move such as e4 or Nf3, or help.", side_name(sheet.human));
-    let sheet = Table::new(sheet)?.play();
+    let sheet = Sitting::new(sheet)?.play();
     if let Err(error) = sheet.save() {
         say!("{}", sheet.record);
         return Err(error);

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::chess::{Color, Game, Move, Position};
 use crate::console::side_name;
 use crate::files::{Kind, Output};
-use crate::pgn::{self, Annotated, Entry, PgnGame};
+use crate::pgn::{self, Annotated, PgnEntry, PgnGame};
 
 const ENGINE: &str = "Farsight";
 
@@ -152,8 +152,8 @@ fn only_game(path: &Path) -> Result<PgnGame> {
     ensure!(path.metadata()?.is_file(), "it is not a file");
     let mut reader = pgn::Reader::open(path, &pgn::ReadArgs::default())?;
     match (reader.next_entry()?, reader.next_entry()?) {
-        (Some(Entry::Game(game)), None) => Ok(*game),
-        (Some(Entry::Refused { reason, .. }), _) => bail!(reason),
+        (Some(PgnEntry::Game(game)), None) => Ok(*game),
+        (Some(PgnEntry::Refused { reason, .. }), _) => bail!(reason),
         (_, None) => bail!("it holds no game"),
         _ => bail!("it holds several games or a note, and saving would lose them"),
     }

@@ -12,10 +12,10 @@ use super::sheet::{Sheet, clock_face};
 use super::{board, typed};
 use crate::chess::{Color, Ending, Game, Move, Outcome};
 use crate::console::side_name;
-use crate::engine::{Engine, Go, Report, Settings};
+use crate::engine::{EngineHandle, Go, Report, Settings};
 use crate::pgn::numbered_line;
 use crate::progress::say;
-use crate::search::{Clock, Limits};
+use crate::request::{Clock, Limits};
 
 /// How long the engine thinks without a clock, and for a hint.
 const THINKING_TIME: Duration = Duration::from_millis(500);
@@ -27,7 +27,7 @@ flip     turn the board round
 resign   give up the game
 quit     leave; the game is saved and can be resumed (so does Ctrl-C)";
 
-enum Turn {
+enum Progression {
     Moved(Move),
     /// Something changed that calls for the board again.
     Again,
@@ -35,9 +35,9 @@ enum Turn {
     Left,
 }
 
-pub struct Table {
+pub struct Sitting {
     sheet: Sheet,
-    engine: Engine,
+    engine: EngineHandle,
     settings: Settings,
     bottom: Color,
     lines: Receiver<String>,
@@ -47,7 +47,7 @@ pub struct Table {
     _interrupt: Arc<Sender<()>>,
 }
 
-impl Table {
+impl Sitting {
     pub fn new(sheet: Sheet) -> Result<Self> {
         let ((line, lines), (answer, answers), (interrupt, interrupts)) =
             (unbounded(), unbounded(), unbounded());
@@ -65,7 +65,7 @@ impl Table {
         })?;
 
         let settings = Settings::at_rating(sheet.elo());
-        let engine = Engine::start(settings.clone(), move |_, report| {
+        let engine = EngineHandle::start(settings.clone(), move |_, report| {
             if let Report::BestMove { mv, .. } = report {
                 let _ = answer.send(mv);
             }
@@ -91,13 +91,13 @@ impl Table {
                 started = Instant::now();
             }
             match self.take_turn(&game, started) {
-                Turn::Moved(mv) => self.sheet.add(mv, started.elapsed()),
-                Turn::Again => {}
-                Turn::Over(outcome, reason) => {
+                Progression::Moved(mv) => self.sheet.add(mv, started.elapsed()),
+                Progression::Again => {}
+                Progression::Over(outcome, reason) => {
                     say!("\n{reason} {}", outcome.pgn());
                     self.sheet.record.outcome = Some(outcome);
                 }
-                Turn::Left => break,
+                Progression::Left => break,
             }
             if let Err(error) = self.sheet.save() {
                 eprintln!("warning: {error:#}");
@@ -106,11 +106,11 @@ impl Table {
         self.sheet
     }
 
-    fn take_turn(&mut self, game: &Game, started: Instant) -> Turn {
+    fn take_turn(&mut self, game: &Game, started: Instant) -> Progression {
         let mover = game.position().turn();
         if let Some(ending) = game.ending() {
             self.show(game);
-            return Turn::Over(ending.outcome(), explain(ending));
+            return Progression::Over(ending.outcome(), explain(ending));
         }
         let deadline = self.sheet.clock(mover).map(|left| started + left);
         let turn = if mover == self.sheet.human {
@@ -120,16 +120,19 @@ impl Table {
         };
         match turn {
             Some(turn) if deadline.is_none_or(|deadline| Instant::now() < deadline) => turn,
-            _ if game.position().cannot_mate(!mover) => Turn::Over(
+            _ if game.position().cannot_mate(!mover) => Progression::Over(
                 Outcome::Draw,
                 format!("{} is out of time, but cannot be mated.", side_name(mover)),
             ),
-            _ => Turn::Over(Outcome::Win(!mover), format!("{} is out of time.", side_name(mover))),
+            _ => Progression::Over(
+                Outcome::Win(!mover),
+                format!("{} is out of time.", side_name(mover)),
+            ),
         }
     }
 
     /// None if the person's time runs out.
-    fn persons_turn(&mut self, game: &Game, deadline: Option<Instant>) -> Option<Turn> {
+    fn persons_turn(&mut self, game: &Game, deadline: Option<Instant>) -> Option<Progression> {
         self.show(game);
         loop {
             let warning = if game.position().in_check() { "Check. " } else { "" };
@@ -141,55 +144,57 @@ impl Table {
                 recv(flag) -> _ => return None,
                 recv(self.lines) -> line => line.ok(),
             };
-            if let Some(turn) = line.map_or(Some(Turn::Left), |line| self.obey(game, line.trim())) {
+            if let Some(turn) =
+                line.map_or(Some(Progression::Left), |line| self.obey(game, line.trim()))
+            {
                 return Some(turn);
             }
         }
     }
 
     /// None if it is still the person's turn.
-    fn obey(&mut self, game: &Game, line: &str) -> Option<Turn> {
+    fn obey(&mut self, game: &Game, line: &str) -> Option<Progression> {
         let human = self.sheet.human;
         match line.to_lowercase().as_str() {
             "" => {}
             "help" | "?" => say!("{HELP}"),
             "hint" => match self.hint(game) {
                 Some(mv) => say!("Try {}.", game.position().san(mv)),
-                None => return Some(Turn::Left),
+                None => return Some(Progression::Left),
             },
-            "undo" if self.sheet.undo() => return Some(Turn::Again),
+            "undo" if self.sheet.undo() => return Some(Progression::Again),
             "undo" => say!("You have made no move yet."),
             "flip" => {
                 self.bottom = !self.bottom;
-                return Some(Turn::Again);
+                return Some(Progression::Again);
             }
             "resign" => {
-                return Some(Turn::Over(
+                return Some(Progression::Over(
                     Outcome::Win(!human),
                     format!("{} resigns.", side_name(human)),
                 ));
             }
-            "quit" | "exit" => return Some(Turn::Left),
+            "quit" | "exit" => return Some(Progression::Left),
             _ => {
                 return typed::read_move(game.position(), line)
                     .inspect_err(|reason| say!("{reason}"))
                     .ok()
-                    .map(Turn::Moved);
+                    .map(Progression::Moved);
             }
         }
         None
     }
 
-    fn engines_turn(&mut self, game: &Game) -> Turn {
+    fn engines_turn(&mut self, game: &Game) -> Progression {
         let clock = self.sheet.clock(game.position().turn()).zip(self.sheet.control);
         let clock = clock.map(|(remaining, control)| Clock {
             remaining,
             increment: control.increment,
             moves_to_go: None,
         });
-        let Some(mv) = self.ask(game, clock) else { return Turn::Left };
+        let Some(mv) = self.ask(game, clock) else { return Progression::Left };
         say!("\nFarsight plays {}", numbered_line(game.position(), &[mv]).join(" "));
-        Turn::Moved(mv)
+        Progression::Moved(mv)
     }
 
     /// A hint is given at full strength, whatever the rating.

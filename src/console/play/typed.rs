@@ -9,7 +9,7 @@ use crate::chess::{
 
 /// What was said of a move.
 #[derive(Clone, Copy)]
-struct Pattern {
+struct TypedMove {
     role: Role,
     file: Option<File>,
     rank: Option<Rank>,
@@ -43,37 +43,43 @@ pub fn read_move(position: &Position, text: &str) -> Result<Move> {
     results.into_iter().min_by_key(Result::is_err).unwrap_or_else(unreadable)
 }
 
-fn as_piece(text: &str) -> Option<Pattern> {
+fn as_piece(text: &str) -> Option<TypedMove> {
     let mut chars = text.chars();
     parse(Role::from_char(chars.next()?)?, chars.as_str())
 }
 
-fn as_pawn_or_origin(position: &Position, text: &str) -> Option<Pattern> {
+fn as_pawn_or_origin(position: &Position, text: &str) -> Option<TypedMove> {
     let pattern = parse(Role::Pawn, text)?;
     Some(match (pattern.file, pattern.rank) {
-        (Some(file), Some(rank)) => Pattern {
+        (Some(file), Some(rank)) => TypedMove {
             role: position
                 .piece_at(Square::from_coords(file, rank))
                 .map_or(Role::Pawn, |piece| piece.role()),
             ..pattern
         },
         // A pawn that captures is always named by its file.
-        _ => Pattern { file: pattern.file.or(Some(pattern.to.file())), ..pattern },
+        _ => TypedMove { file: pattern.file.or(Some(pattern.to.file())), ..pattern },
     })
 }
 
-fn parse(role: Role, text: &str) -> Option<Pattern> {
+fn parse(role: Role, text: &str) -> Option<TypedMove> {
     let promotion = text.chars().last().and_then(Role::from_char);
     let squares = &text.as_bytes()[..text.len() - usize::from(promotion.is_some())];
     let (origin, to) = squares.split_at(squares.len().checked_sub(2)?);
     let file = origin.first().and_then(|&byte| File::from_char(byte.into()));
     let rank = origin.last().and_then(|&byte| Rank::from_char(byte.into()));
     let understood = origin.len() == usize::from(file.is_some()) + usize::from(rank.is_some());
-    understood.then_some(Pattern { role, file, rank, to: Square::from_ascii(to).ok()?, promotion })
+    understood.then_some(TypedMove {
+        role,
+        file,
+        rank,
+        to: Square::from_ascii(to).ok()?,
+        promotion,
+    })
 }
 
-fn find(position: &Position, pattern: Pattern) -> Result<Move> {
-    let Pattern { role, file, rank, to, promotion } = pattern;
+fn find(position: &Position, pattern: TypedMove) -> Result<Move> {
+    let TypedMove { role, file, rank, to, promotion } = pattern;
     let is_origin = |from: &Square| {
         file.is_none_or(|file| from.file() == file) && rank.is_none_or(|rank| from.rank() == rank)
     };
@@ -97,7 +103,7 @@ fn find(position: &Position, pattern: Pattern) -> Result<Move> {
 
 fn why_not(
     position: &Position,
-    Pattern { role, file, rank, to, .. }: Pattern,
+    TypedMove { role, file, rank, to, .. }: TypedMove,
     origins: &[Square],
 ) -> String {
     let (us, name) = (position.turn(), role_name(role));

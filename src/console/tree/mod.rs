@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::minimax::{Game, Quadripawn, Tree};
+use crate::minimax::{Quadripawn, Tree, TreeGame};
 use crate::{chess, files};
 
 const MAX_NODES: usize = 50_000;
@@ -17,7 +17,7 @@ const QUADRIPAWN_PLIES: u8 = 8;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    game: Kind,
+    game: GameKind,
     /// The chess position [default: the start]
     #[arg(long)]
     fen: Option<String>,
@@ -39,7 +39,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum Kind {
+enum GameKind {
     /// Two pawns a side on a 3x3 board
     Quadripawn,
     /// Judged by material: 1, 3, 3, 5 and 9
@@ -48,12 +48,12 @@ enum Kind {
 
 pub fn run(args: &Args) -> Result<()> {
     match args.game {
-        Kind::Chess => show(
+        GameKind::Chess => show(
             chess::Game::new(super::read_fen(args.fen.as_slice())?),
             args.depth.unwrap_or(2),
             args,
         ),
-        Kind::Quadripawn => {
+        GameKind::Quadripawn => {
             ensure!(
                 args.fen.is_none(),
                 "--fen is for chess; Quadripawn always begins at its start"
@@ -67,7 +67,7 @@ pub fn run(args: &Args) -> Result<()> {
     }
 }
 
-fn grow(game: &impl Game, depth: u8, limit: usize, args: &Args) -> Result<Tree> {
+fn grow(game: &impl TreeGame, depth: u8, limit: usize, args: &Args) -> Result<Tree> {
     let tree = Tree::grow(game, depth, limit);
     let mut tree = tree.with_context(|| {
         format!("at depth {depth} the tree is over the limit of {limit} nodes; lower --depth")
@@ -78,7 +78,7 @@ fn grow(game: &impl Game, depth: u8, limit: usize, args: &Args) -> Result<Tree> 
     Ok(tree)
 }
 
-fn show(game: impl Game, depth: u8, args: &Args) -> Result<()> {
+fn show(game: impl TreeGame, depth: u8, args: &Args) -> Result<()> {
     ensure!(depth > 0 || !args.solve, "--solve needs a depth of 1 or more");
     let tree =
         grow(&game, depth, if args.svg.is_some() { MAX_DRAWN_NODES } else { MAX_NODES }, args)?;
@@ -100,7 +100,7 @@ fn show(game: impl Game, depth: u8, args: &Args) -> Result<()> {
     Ok(out.flush()?)
 }
 
-fn play_out<G: Game>(mut game: G, depth: u8, args: &Args) -> Result<()> {
+fn play_out<G: TreeGame>(mut game: G, depth: u8, args: &Args) -> Result<()> {
     for ply in 1.. {
         let tree = grow(&game, depth, MAX_NODES, args)?;
         let Some(choice) = tree.choice() else { break };

@@ -1,7 +1,7 @@
 //! King safety: the pawns in front of a king, and the pieces aimed at it.
 
 use super::Tally;
-use super::pieces::Reach;
+use super::pieces::Activity;
 use crate::chess::{Bitboard, ByColor, Color, File, Position, Role, attacks, fill_ahead};
 use crate::params::term;
 
@@ -26,19 +26,19 @@ pub fn count_shelter(position: &Position, side: Color, tally: &mut impl Tally) {
 pub fn count_attack(
     position: &Position,
     side: Color,
-    reach: &ByColor<Reach>,
+    activity: &ByColor<Activity>,
     tally: &mut impl Tally,
 ) {
-    let (ours, theirs, king) = (&reach[side], &reach[!side], position.king(!side));
-    let weak = theirs.by_role.king & !theirs.twice;
+    let (ours, theirs, king) =
+        (&activity[side].attacks, &activity[!side].attacks, position.king(!side));
+    let weak = theirs.by(Role::King) & !theirs.twice;
     if position.pieces(side, Role::Queen).any() {
-        tally.add(side, term::KING_ATTACKERS.at(ours.king_attackers), 1);
+        tally.add(side, term::KING_ATTACKERS.at(activity[side].king_attackers), 1);
         tally.add(side, term::KING_WEAK_SQUARES.at((weak & ours.all).count()), 1);
     }
     let safe = !position.by_color(side) & (!theirs.all | weak & ours.twice);
     for role in [Role::Knight, Role::Bishop, Role::Rook, Role::Queen] {
-        let checks =
-            attacks::attacks(king, role.of(side), position.occupied()) & *ours.by_role.get(role);
+        let checks = attacks::attacks(king, role.of(side), position.occupied()) & ours.by(role);
         tally.add(side, term::SAFE_CHECK.at(role as usize - 1), checks.intersects(safe).into());
     }
 }

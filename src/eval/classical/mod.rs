@@ -62,12 +62,12 @@ fn count_placement(Placed { piece, square }: Placed, sign: i32, tally: &mut impl
 #[inline(always)]
 fn count_relations(position: &Position, tally: &mut impl Tally) {
     tally.add(position.turn(), term::TEMPO.at(0), 1);
-    let reach = ByColor::new_with(|side| pieces::count_activity(position, side, tally));
+    let activity = ByColor::new_with(|side| pieces::count_activity(position, side, tally));
     for side in Color::ALL {
-        pawns::count_structure(position, side, &reach[!side], tally);
-        pieces::count_threats(position, side, &reach, tally);
+        pawns::count_structure(position, side, &activity[!side].attacks, tally);
+        pieces::count_threats(position, side, &activity, tally);
         king::count_shelter(position, side, tally);
-        king::count_attack(position, side, &reach, tally);
+        king::count_attack(position, side, &activity, tally);
     }
 }
 
@@ -109,7 +109,7 @@ impl Blend {
     }
 }
 
-/// A side's officers, counted in minor pieces: 12 at the start.
+/// A side's non-pawn material, counted in minor pieces: 12 at the start.
 fn force(position: &Position, side: Color) -> i32 {
     let count = |role| position.pieces(side, role).count() as i32;
     count(Role::Knight) + count(Role::Bishop) + 2 * count(Role::Rook) + 4 * count(Role::Queen)
@@ -117,12 +117,12 @@ fn force(position: &Position, side: Color) -> i32 {
 
 /// The placement total of each position along a line of play.
 #[derive(Default)]
-pub struct Line {
+pub struct PlacementStack {
     current: Tapered,
     earlier: Vec<Tapered>,
 }
 
-impl Line {
+impl PlacementStack {
     pub fn reset(&mut self, root: &Position, weights: &Weights) {
         let mut sum = Sum { weights, total: Tapered::default() };
         root.placed().for_each(|placed| count_placement(placed, 1, &mut sum));
@@ -165,15 +165,15 @@ mod tests {
 
     #[test]
     fn the_features_add_up_to_the_value() {
-        let (params, mut line) = (Params::default(), Line::default());
+        let (params, mut stack) = (Params::default(), PlacementStack::default());
         for position in random_positions(10) {
             let total = features(&position).fold(Tapered::default(), |sum, (weight, count)| {
                 sum + params.weights[weight] * count
             });
             let for_white = Blend::new(&position, total, &params.endgame).apply(total);
-            line.reset(&position, &params.weights);
+            stack.reset(&position, &params.weights);
             assert_eq!(
-                line.evaluate(&position, &params),
+                stack.evaluate(&position, &params),
                 position.turn().fold_wb(for_white, -for_white)
             );
         }

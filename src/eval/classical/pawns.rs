@@ -1,9 +1,8 @@
 //! Pawn structure and passed pawns.
 
 use super::Tally;
-use super::pieces::Reach;
 use crate::chess::{
-    Bitboard, Color, Position, Role, Square, fill_ahead, pawn_attacks, pawn_pushes,
+    AttackMap, Bitboard, Color, Position, Role, Square, fill_ahead, pawn_attacks, pawn_pushes,
 };
 use crate::params::term;
 
@@ -14,13 +13,18 @@ pub fn attack_span(position: &Position, side: Color) -> Bitboard {
 }
 
 #[inline(always)]
-pub fn count_structure(position: &Position, side: Color, enemy: &Reach, tally: &mut impl Tally) {
+pub fn count_structure(
+    position: &Position,
+    side: Color,
+    enemy: &AttackMap,
+    tally: &mut impl Tally,
+) {
     let (ours, theirs) = (position.pieces(side, Role::Pawn), position.pieces(!side, Role::Pawn));
     let rank = |pawn: Square| side.relative_rank(pawn.rank()) as usize;
     let span = attack_span(position, side);
     let behind_own = fill_ahead(!side, pawn_pushes(!side, ours));
     let isolated = ours & !fill_ahead(!side, span);
-    let stuck = pawn_pushes(!side, enemy.by_role.pawn & !span & !Bitboard::BACKRANKS);
+    let stuck = pawn_pushes(!side, enemy.by(Role::Pawn) & !span & !Bitboard::BACKRANKS);
     tally.add(side, term::DOUBLED_PAWN.at(0), (ours & behind_own).count());
     tally.add(side, term::ISOLATED_PAWN.at(0), isolated.count());
     tally.add(side, term::BACKWARD_PAWN.at(0), (ours & stuck & !isolated).count());
@@ -42,7 +46,7 @@ fn count_passer(
     position: &Position,
     side: Color,
     pawn: Square,
-    enemy: &Reach,
+    enemy: &AttackMap,
     tally: &mut impl Tally,
 ) {
     let rank = side.relative_rank(pawn.rank()) as usize;
@@ -58,7 +62,7 @@ fn count_passer(
     tally.add(side, term::PASSER_OWN_KING.at(rank), position.king(side).distance(next) as usize);
     tally.add(side, term::PASSER_ENEMY_KING.at(rank), position.king(!side).distance(next) as usize);
 
-    if position.officers(!side).is_empty() {
+    if position.non_pawn_pieces(!side).is_empty() {
         let goal = Square::from_coords(pawn.file(), (!side).backrank());
         let head_start = usize::from(position.turn() != side);
         let escapes = position.king(!side).distance(goal) as usize > (7 - rank).min(5) + head_start;

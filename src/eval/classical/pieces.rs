@@ -1,38 +1,26 @@
 //! Mobility, good squares for the pieces, and threats.
 
-use shakmaty::ByRole;
-
 use super::Tally;
 use super::pawns::attack_span;
-use crate::chess::{Bitboard, ByColor, Color, Position, Role, attacks, pawn_attacks, pawn_pushes};
+use crate::chess::{
+    AttackMap, Bitboard, ByColor, Color, Position, Role, attacks, pawn_attacks, pawn_pushes,
+};
 use crate::params::{Term, term};
 
-/// The squares that one side attacks.
 #[derive(Default)]
-pub struct Reach {
-    pub by_role: ByRole<Bitboard>,
-    pub all: Bitboard,
-    pub twice: Bitboard,
-    /// How many officers attack a square next to the enemy king.
+pub struct Activity {
+    pub attacks: AttackMap,
+    /// How many pieces other than pawns attack a square next to the enemy king.
     pub king_attackers: usize,
-}
-
-impl Reach {
-    #[inline(always)]
-    fn add(&mut self, role: Role, squares: Bitboard) {
-        *self.by_role.get_mut(role) |= squares;
-        self.twice |= self.all & squares;
-        self.all |= squares;
-    }
 }
 
 /// Counts what each piece does on its own, and gathers the squares attacked on the way.
 #[inline(always)]
-pub fn count_activity(position: &Position, side: Color, tally: &mut impl Tally) -> Reach {
+pub fn count_activity(position: &Position, side: Color, tally: &mut impl Tally) -> Activity {
     let pawns = position.pieces(side, Role::Pawn);
-    let mut reach = Reach::default();
-    reach.add(Role::Pawn, pawn_attacks(side, pawns));
-    reach.add(Role::King, attacks::king_attacks(position.king(side)));
+    let mut activity = Activity::default();
+    activity.attacks.add(Role::Pawn, pawn_attacks(side, pawns));
+    activity.attacks.add(Role::King, attacks::king_attacks(position.king(side)));
 
     let blocked_pawns = pawns & pawn_pushes(!side, position.occupied());
     let useful = !(pawn_attacks(!side, position.pieces(!side, Role::Pawn))
@@ -44,8 +32,8 @@ pub fn count_activity(position: &Position, side: Color, tally: &mut impl Tally) 
     let mut count_role = |role: Role, mobility: &Term| {
         for square in position.pieces(side, role) {
             let squares = attacks::attacks(square, role.of(side), blockers);
-            reach.add(role, squares);
-            reach.king_attackers += usize::from(squares.intersects(king_zone));
+            activity.attacks.add(role, squares);
+            activity.king_attackers += usize::from(squares.intersects(king_zone));
             tally.add(side, mobility.at((squares & useful).count()), 1);
             tally.add(side, term::KING_ATTACK.at(role as usize - 1), (squares & king_zone).count());
         }
@@ -55,7 +43,7 @@ pub fn count_activity(position: &Position, side: Color, tally: &mut impl Tally) 
     count_role(Role::Rook, &term::ROOK_MOBILITY);
     count_role(Role::Queen, &term::QUEEN_MOBILITY);
     count_posts(position, side, tally);
-    reach
+    activity
 }
 
 #[inline(always)]
@@ -88,26 +76,26 @@ fn count_posts(position: &Position, side: Color, tally: &mut impl Tally) {
 pub fn count_threats(
     position: &Position,
     side: Color,
-    reach: &ByColor<Reach>,
+    activity: &ByColor<Activity>,
     tally: &mut impl Tally,
 ) {
-    let (ours, theirs) = (&reach[side], &reach[!side]);
-    let by_minor = ours.by_role.knight | ours.by_role.bishop;
+    let (ours, theirs) = (&activity[side].attacks, &activity[!side].attacks);
+    let by_minor = ours.by(Role::Knight) | ours.by(Role::Bishop);
     for (index, &role) in Role::ALL[..5].iter().enumerate() {
         let victims = position.pieces(!side, role) & ours.all;
-        tally.add(side, term::PAWN_THREAT.at(index), (victims & ours.by_role.pawn).count());
+        tally.add(side, term::PAWN_THREAT.at(index), (victims & ours.by(Role::Pawn)).count());
         tally.add(side, term::MINOR_THREAT.at(index), (victims & by_minor).count());
-        tally.add(side, term::ROOK_THREAT.at(index), (victims & ours.by_role.rook).count());
+        tally.add(side, term::ROOK_THREAT.at(index), (victims & ours.by(Role::Rook)).count());
         tally.add(side, term::HANGING.at(index), (victims & !theirs.all).count());
     }
     let safe = !position.occupied()
-        & !theirs.by_role.pawn
+        & !theirs.by(Role::Pawn)
         & (ours.all | !theirs.all)
         & !Bitboard::BACKRANKS;
     let pushed = pawn_pushes(side, position.pieces(side, Role::Pawn)) & safe;
     tally.add(
         side,
         term::PUSH_THREAT.at(0),
-        (pawn_attacks(side, pushed) & position.officers(!side)).count(),
+        (pawn_attacks(side, pushed) & position.non_pawn_pieces(!side)).count(),
     );
 }

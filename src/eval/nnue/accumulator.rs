@@ -5,7 +5,7 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 
-use super::kernels::{Block, Kernel, LANES, Part};
+use super::kernels::{Block, Kernel, LANES, Segment};
 use super::refresh_cache::RefreshCache;
 use super::shape::Perspective;
 use super::{Network, SCALE, TILE, for_each_motif};
@@ -25,12 +25,12 @@ pub struct AccumulatorStack {
     /// The motif units of the mover and of the opponent, with the motifs added.
     with_motifs: [Vec<Block>; 2],
     cache: RefreshCache,
-    steps: Box<[Step; CAPACITY]>,
+    steps: Box<[PlyState; CAPACITY]>,
     top: usize,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Step {
+struct PlyState {
     /// The move that led here; none at the root.
     changes: Option<Changes>,
     /// For each colour, whether its accumulator is up to date.
@@ -50,13 +50,13 @@ impl AccumulatorStack {
             with_motifs: std::array::from_fn(|_| bytemuck::zeroed_vec(motif_blocks)),
             cache: RefreshCache::new(&network),
             network,
-            steps: Box::new([Step::default(); CAPACITY]),
+            steps: Box::new([PlyState::default(); CAPACITY]),
             top: 0,
         }
     }
 
     pub fn reset(&mut self, root: &Position) {
-        (self.top, self.steps[0]) = (0, Step::default());
+        (self.top, self.steps[0]) = (0, PlyState::default());
         // Every later position is then a few updates away from a ready accumulator.
         self.evaluate(root);
     }
@@ -64,7 +64,7 @@ impl AccumulatorStack {
     #[inline(always)]
     pub fn push(&mut self, changes: &Changes) {
         self.top += 1;
-        self.steps[self.top] = Step { changes: Some(*changes), ready: [false; 2] };
+        self.steps[self.top] = PlyState { changes: Some(*changes), ready: [false; 2] };
     }
 
     #[inline(always)]
@@ -82,7 +82,7 @@ impl AccumulatorStack {
     pub(super) fn evaluate_with(
         &mut self,
         position: &Position,
-        weigh: impl Fn([Part; 4]) -> i32,
+        weigh: impl Fn([Segment; 4]) -> i32,
     ) -> i32 {
         self.catch_up(position, Color::White);
         self.catch_up(position, Color::Black);

@@ -102,8 +102,8 @@ impl Kernel {
 }
 
 fn scalar(stack: &mut AccumulatorStack, position: &Position) -> i32 {
-    stack.evaluate_with(position, |parts| {
-        parts.into_iter().flat_map(lanes::<i16>).fold(0, |total: i32, (sum, weight)| {
+    stack.evaluate_with(position, |segments| {
+        segments.into_iter().flat_map(lanes::<i16>).fold(0, |total: i32, (sum, weight)| {
             let activation = i32::from(sum.clamp(0, CEILING));
             let square = (activation * activation + i32::from(SCALE) / 2) / i32::from(SCALE);
             total.wrapping_add(square * i32::from(weight))
@@ -112,11 +112,11 @@ fn scalar(stack: &mut AccumulatorStack, position: &Position) -> i32 {
 }
 
 /// A run of hidden units before their activation, and their output weights.
-pub type Part<'a> = (&'a [Block], &'a [Block]);
+pub type Segment<'a> = (&'a [Block], &'a [Block]);
 
 /// A register of sums and one of weights at a time.
 #[inline(always)]
-fn lanes<Register: Pod>((sums, weights): Part) -> impl Iterator<Item = (Register, Register)> {
+fn lanes<Register: Pod>((sums, weights): Segment) -> impl Iterator<Item = (Register, Register)> {
     let registers = |blocks| bytemuck::cast_slice::<Block, Register>(blocks).iter().copied();
     registers(sums).zip(registers(weights))
 }
@@ -134,11 +134,11 @@ mod x86 {
 
     #[target_feature(enable = "avx2,bmi1,bmi2")]
     pub fn avx2(stack: &mut AccumulatorStack, position: &Position) -> i32 {
-        stack.evaluate_with(position, |parts| {
+        stack.evaluate_with(position, |segments| {
             let (zero, ceiling) = (_mm256_setzero_si256(), _mm256_set1_epi16(CEILING));
             let mut total = zero;
-            for part in parts {
-                for (sum, weight) in lanes(part) {
+            for segment in segments {
+                for (sum, weight) in lanes(segment) {
                     let activation = _mm256_min_epi16(_mm256_max_epi16(sum, zero), ceiling);
                     let shifted = _mm256_slli_epi16::<{ SHIFT as i32 }>(activation);
                     let square = _mm256_mulhrs_epi16(shifted, activation);
@@ -151,11 +151,11 @@ mod x86 {
 
     #[target_feature(enable = "avx512bw,bmi1,bmi2")]
     pub fn avx512(stack: &mut AccumulatorStack, position: &Position) -> i32 {
-        stack.evaluate_with(position, |parts| {
+        stack.evaluate_with(position, |segments| {
             let (zero, ceiling) = (_mm512_setzero_si512(), _mm512_set1_epi16(CEILING));
             let mut total = zero;
-            for part in parts {
-                for (sum, weight) in lanes(part) {
+            for segment in segments {
+                for (sum, weight) in lanes(segment) {
                     let activation = _mm512_min_epi16(_mm512_max_epi16(sum, zero), ceiling);
                     let shifted = _mm512_slli_epi16::<SHIFT>(activation);
                     let square = _mm512_mulhrs_epi16(shifted, activation);
@@ -175,11 +175,11 @@ mod arm {
 
     #[target_feature(enable = "neon")]
     pub fn neon(stack: &mut AccumulatorStack, position: &Position) -> i32 {
-        stack.evaluate_with(position, |parts| {
+        stack.evaluate_with(position, |segments| {
             let (zero, ceiling) = (vdupq_n_s16(0), vdupq_n_s16(CEILING));
             let (mut low, mut high) = (vdupq_n_s32(0), vdupq_n_s32(0));
-            for part in parts {
-                for (sum, weight) in lanes(part) {
+            for segment in segments {
+                for (sum, weight) in lanes(segment) {
                     let activation = vminq_s16(vmaxq_s16(sum, zero), ceiling);
                     let shifted = vshlq_n_s16::<{ SHIFT as i32 }>(activation);
                     let square = vqrdmulhq_s16(shifted, activation);

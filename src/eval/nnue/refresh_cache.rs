@@ -7,10 +7,10 @@ use super::kernels::Block;
 use super::shape::Perspective;
 use crate::chess::{Bitboard, Piece, Position};
 
-pub struct RefreshCache(Vec<Entry>);
+pub struct RefreshCache(Vec<CachedBoard>);
 
 #[derive(Clone)]
-struct Entry {
+struct CachedBoard {
     pieces: [Bitboard; Piece::COUNT],
     accumulator: Vec<Block>,
 }
@@ -18,7 +18,7 @@ struct Entry {
 impl RefreshCache {
     pub fn new(network: &Network) -> Self {
         let shape = network.shape();
-        let empty_board = Entry {
+        let empty_board = CachedBoard {
             pieces: [Bitboard::EMPTY; Piece::COUNT],
             accumulator: network.row(shape.bias_row()).to_vec(),
         };
@@ -32,7 +32,7 @@ impl RefreshCache {
         position: &Position,
         perspective: Perspective,
     ) -> &[Block] {
-        let Entry { pieces, accumulator } = &mut self.0[perspective.index()];
+        let CachedBoard { pieces, accumulator } = &mut self.0[perspective.index()];
         for (piece, cached) in Piece::ALL.into_iter().zip(pieces) {
             let now = position.pieces(piece.color(), piece.role());
             let row = |square| network.row(perspective.row(piece.on(square)));

@@ -4,30 +4,9 @@ use super::motifs::{
     ARMY, BISHOP, CHECKS, ESCORT, KNIGHT, MOTIFS, Motif, PASSER, PIN, QUEEN, ROOK, SIEGE, THREAT,
 };
 use crate::chess::{
-    Bitboard, Color, Position, Role, Square, attacks, fill_ahead, pawn_attacks, pawn_pushes,
+    AttackMap, Bitboard, Color, Position, Role, Square, attacks, fill_ahead, pawn_attacks,
+    pawn_pushes,
 };
-
-/// The squares that one side attacks.
-#[derive(Default)]
-struct Control {
-    by_role: [Bitboard; 6],
-    all: Bitboard,
-    twice: Bitboard,
-}
-
-impl Control {
-    #[inline(always)]
-    fn add(&mut self, role: Role, squares: Bitboard) {
-        self.by_role[role as usize - 1] |= squares;
-        self.twice |= self.all & squares;
-        self.all |= squares;
-    }
-
-    #[inline(always)]
-    fn by(&self, role: Role) -> Bitboard {
-        self.by_role[role as usize - 1]
-    }
-}
 
 /// One side's look at the board.
 struct Survey<'a, Visit> {
@@ -39,8 +18,8 @@ struct Survey<'a, Visit> {
 /// Visits the input of each motif on the board.
 #[inline(always)]
 pub fn for_each_motif(position: &Position, mut visit: impl FnMut(usize)) {
-    let white = Survey { position, side: Color::White, visit: &mut visit }.officers();
-    let black = Survey { position, side: Color::Black, visit: &mut visit }.officers();
+    let white = Survey { position, side: Color::White, visit: &mut visit }.mobility();
+    let black = Survey { position, side: Color::Black, visit: &mut visit }.mobility();
     Survey { position, side: Color::White, visit: &mut visit }.relations(&white, &black);
     Survey { position, side: Color::Black, visit: &mut visit }.relations(&black, &white);
 }
@@ -52,20 +31,20 @@ impl<Visit: FnMut(usize)> Survey<'_, Visit> {
         (self.visit)(first + motif.input(counts));
     }
 
-    /// Notes what each officer does, and gathers the squares attacked on the way.
+    /// Notes what each piece does, and gathers the squares attacked on the way.
     #[inline(always)]
-    fn officers(&mut self) -> Control {
+    fn mobility(&mut self) -> AttackMap {
         let Self { position, side, .. } = *self;
         let (pawns, occupied) = (position.pieces(side, Role::Pawn), position.occupied());
-        let mut control = Control::default();
-        control.add(Role::Pawn, pawn_attacks(side, pawns));
-        control.add(Role::King, attacks::king_attacks(position.king(side)));
+        let mut map = AttackMap::default();
+        map.add(Role::Pawn, pawn_attacks(side, pawns));
+        map.add(Role::King, attacks::king_attacks(position.king(side)));
 
         let barred = pawn_attacks(!side, position.pieces(!side, Role::Pawn));
         let safe = !(barred | pawns | position.king(side));
         let by_king = attacks::king_attacks(position.king(!side));
         let mut reach = |role, squares: Bitboard| {
-            control.add(role, squares);
+            map.add(role, squares);
             ((squares & safe).count(), (squares & by_king).count())
         };
         for square in position.pieces(side, Role::Knight) {
@@ -94,12 +73,12 @@ impl<Visit: FnMut(usize)> Survey<'_, Visit> {
             let (moves, aims) = reach(Role::Queen, attacks::queen_attacks(square, occupied));
             self.note(&QUEEN, [moves / 2, aims]);
         }
-        control
+        map
     }
 
     /// Notes all the other motifs, once it is known what both sides attack.
     #[inline(always)]
-    fn relations(&mut self, ours: &Control, theirs: &Control) {
+    fn relations(&mut self, ours: &AttackMap, theirs: &AttackMap) {
         self.threats(ours, theirs);
         self.king_attack(ours, theirs);
         self.passers(ours, theirs);
@@ -108,10 +87,10 @@ impl<Visit: FnMut(usize)> Survey<'_, Visit> {
     }
 
     #[inline(always)]
-    fn threats(&mut self, ours: &Control, theirs: &Control) {
+    fn threats(&mut self, ours: &AttackMap, theirs: &AttackMap) {
         let Self { position, side, .. } = *self;
         let firm = theirs.twice | theirs.by(Role::Pawn);
-        // A pawn that a pawn guards has little to fear from officers.
+        // A pawn that a pawn guards has little to fear from pieces.
         let safe_pawns =
             position.by_role(Role::Pawn) & theirs.by(Role::Pawn) & !ours.by(Role::Pawn);
         for square in
@@ -127,7 +106,7 @@ impl<Visit: FnMut(usize)> Survey<'_, Visit> {
     }
 
     #[inline(always)]
-    fn king_attack(&mut self, ours: &Control, theirs: &Control) {
+    fn king_attack(&mut self, ours: &AttackMap, theirs: &AttackMap) {
         let Self { position, side, .. } = *self;
         let (king, occupied, by_king) =
             (position.king(!side), position.occupied(), theirs.by(Role::King));
@@ -148,7 +127,7 @@ impl<Visit: FnMut(usize)> Survey<'_, Visit> {
     }
 
     #[inline(always)]
-    fn passers(&mut self, ours: &Control, theirs: &Control) {
+    fn passers(&mut self, ours: &AttackMap, theirs: &AttackMap) {
         let Self { position, side, .. } = *self;
         let pawns = position.pieces(side, Role::Pawn);
         let stoppers = pawn_pushes(!side, position.by_role(Role::Pawn)) | theirs.by(Role::Pawn);
@@ -158,7 +137,7 @@ impl<Visit: FnMut(usize)> Survey<'_, Visit> {
     }
 
     #[inline(always)]
-    fn passer(&mut self, pawn: Square, ours: &Control, theirs: &Control) {
+    fn passer(&mut self, pawn: Square, ours: &AttackMap, theirs: &AttackMap) {
         let Self { position, side, .. } = *self;
         let (rank, step) =
             (side.relative_rank(pawn.rank()) as usize - 1, pawn_pushes(side, pawn.into()));

@@ -6,11 +6,13 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::genes::{Chromosome, Genes};
-use super::opening::{Recipe, rng_for};
+use super::opening::OpeningRecipe;
 use super::player::Player;
 use super::referee;
 use crate::chess::{Color, Position};
-use crate::search::{Limits, Search};
+use crate::random::rng_for;
+use crate::request::Limits;
+use crate::search::Search;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Duels {
@@ -33,8 +35,8 @@ impl Duels {
     pub(super) fn play(&self, player: &Player, searches: &mut [Search; 2], job: u64) -> Result<u8> {
         let pairing = self.pairings.get(job as usize).context("there is no such pairing")?;
         searches[0].set_judgement(player.evaluation.clone(), Arc::clone(&player.params));
-        let start =
-            Recipe::PLAYABLE.draw(&mut rng_for(self.seed, pairing.opening), &mut searches[0]);
+        let start = OpeningRecipe::PLAYABLE
+            .draw(&mut rng_for(self.seed, pairing.opening), &mut searches[0]);
         for (search, side) in searches.iter_mut().zip(pairing.sides) {
             let chromosome = self.chromosomes.get(side).context("there is no such chromosome")?;
             search.set_judgement(

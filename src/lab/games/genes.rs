@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::chess::ROLE_NAMES;
-use crate::params::{Group, Params, Spec, Tapered, term};
+use crate::params::{Group, Name, Params, Spec, Tapered, term};
 
 /// A value for each gene.
 pub type Chromosome = Vec<i32>;
@@ -18,7 +18,8 @@ const LOCKED: &str = "material_pawn_";
 
 #[derive(Clone, Debug)]
 pub enum Gene {
-    Param(&'static Spec),
+    /// Under the name that it was asked for by, which a resumed run's records must keep.
+    Param(Name),
     /// A piece's value in hundredths of a pawn, which scales its middlegame and endgame weights.
     Piece(usize),
 }
@@ -30,21 +31,36 @@ impl Gene {
             "the pawn's value is locked as the unit"
         );
         let piece = PIECES.iter().position(|&piece| piece == name).map(Self::Piece);
-        piece.or_else(|| Spec::all().iter().find(|spec| spec.name == name).map(Self::Param)).with_context(|| {
+        piece.or_else(|| Name::find(name).map(Self::Param)).with_context(|| {
             format!("{name:?} is not material, classical, search, a piece, or a name from `farsight-lab params`")
         })
     }
 
     pub fn name(&self) -> &'static str {
         match *self {
-            Self::Param(spec) => &spec.name,
+            Self::Param(name) => name.text,
             Self::Piece(index) => PIECES[index],
+        }
+    }
+
+    fn current_name(&self) -> &'static str {
+        match *self {
+            Self::Param(name) => name.current(),
+            Self::Piece(_) => self.name(),
+        }
+    }
+
+    /// None for a retired parameter.
+    fn group(&self) -> Option<Group> {
+        match self {
+            Self::Param(name) => name.spec.map(|spec| spec.group),
+            Self::Piece(_) => Some(Group::Classical),
         }
     }
 
     pub fn range(&self) -> RangeInclusive<i32> {
         match self {
-            Self::Param(spec) => spec.range.clone(),
+            Self::Param(name) => name.range.clone(),
             Self::Piece(_) => 10..=1500,
         }
     }
@@ -70,7 +86,7 @@ impl Genes {
             let group = |group| {
                 Spec::in_group(group)
                     .filter(|spec| !spec.name.starts_with(LOCKED))
-                    .map(Gene::Param)
+                    .map(|spec| Gene::Param(Name::of(spec)))
                     .collect()
             };
             let named: Vec<_> = match word {
@@ -80,10 +96,10 @@ impl Genes {
                 name => vec![Gene::named(name)?],
             };
             for gene in named {
-                let idle = matches!(gene, Gene::Param(spec) if matches!(spec.group, Group::Clock | Group::Human | Group::Wdl));
+                let idle = matches!(gene.group(), Some(Group::Clock | Group::Human | Group::Wdl));
                 ensure!(!idle, "{} has no effect on the lab's games", gene.name());
                 ensure!(
-                    genes.iter().all(|other| other.name() != gene.name()),
+                    genes.iter().all(|other| other.current_name() != gene.current_name()),
                     "{} is named twice",
                     gene.name()
                 );
@@ -98,6 +114,13 @@ impl Genes {
         self.0.iter()
     }
 
+    pub fn notices(&self) -> impl Iterator<Item = String> {
+        self.iter().filter_map(|gene| match gene {
+            Gene::Param(name) => name.notice(),
+            Gene::Piece(_) => None,
+        })
+    }
+
     /// Whether these are a value in range for each gene.
     pub fn admit(&self, values: &[i32]) -> bool {
         values.len() == self.0.len()
@@ -106,7 +129,7 @@ impl Genes {
 
     /// Whether some gene belongs to the classical evaluation, which must then play the games.
     pub fn need_classical(&self) -> bool {
-        self.iter().any(|gene| !matches!(gene, Gene::Param(spec) if spec.group != Group::Classical))
+        self.iter().any(|gene| gene.group() == Some(Group::Classical))
     }
 
     pub fn read(&self, params: &Params) -> Chromosome {
@@ -115,7 +138,7 @@ impl Genes {
             (mg + eg).max(1)
         };
         let value = |gene: &Gene| match *gene {
-            Gene::Param(spec) => spec.get(params),
+            Gene::Param(name) => name.get(params),
             Gene::Piece(index) => gene.clamp(100 * worth(index + 1) / worth(0)),
         };
         self.iter().map(value).collect()
@@ -126,7 +149,7 @@ impl Genes {
         let (mut params, pawn) = (params.clone(), params.weights[term::MATERIAL.at(0)]);
         for (gene, &value) in self.iter().zip(chromosome) {
             match *gene {
-                Gene::Param(spec) => spec.set(&mut params, value),
+                Gene::Param(name) => name.set(&mut params, value),
                 Gene::Piece(index) => {
                     let weight = &mut params.weights[term::MATERIAL.at(index + 1)];
                     let (old_mg, old_eg) = (weight.mg.max(1), weight.eg.max(1));
@@ -147,7 +170,7 @@ impl Genes {
 
     pub fn sets(&self, spec: &Spec) -> bool {
         self.iter().any(|gene| match gene {
-            Gene::Param(own) => own.name == spec.name,
+            Gene::Param(own) => own.current() == spec.name,
             Gene::Piece(_) => spec.name.starts_with(&format!("material_{}_", gene.name())),
         })
     }
@@ -187,10 +210,19 @@ mod tests {
     }
 
     #[test]
+    fn a_stored_runs_old_and_retired_genes_keep_their_places() {
+        let genes = Genes::parse("retired_for_tests,late_move_count").unwrap();
+        assert!(genes.admit(&[3, 9]) && genes.notices().count() == 1);
+        assert_eq!(genes.to_toml(&[3, 9], &Params::default()), "version = 1\n\nlmp_base = 9\n");
+        assert_eq!(String::from(genes), "retired_for_tests,late_move_count");
+    }
+
+    #[test]
     fn senseless_lists_are_refused() {
         for (text, cause) in [
             ("", "no gene"),
             ("material,rook", "twice"),
+            ("lmp_base,late_move_count", "twice"),
             ("pawn", "locked"),
             ("moves_ahead", "no effect"),
             ("rock", "\"rock\" is not"),

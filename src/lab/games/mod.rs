@@ -3,9 +3,12 @@
 
 pub mod duel;
 pub mod genes;
+pub mod inspect;
 pub mod opening;
 pub mod player;
+pub mod records;
 pub mod referee;
+pub mod selfplay;
 pub mod slurm;
 
 use std::ops::Range;
@@ -18,9 +21,11 @@ use serde::{Deserialize, Serialize};
 use crate::chess::Position;
 use crate::parallel;
 use crate::progress::Threads;
-use crate::search::{Limits, Search};
+use crate::random::rng_for;
+use crate::request::Limits;
+use crate::search::Search;
 use duel::Duels;
-use opening::{Recipe, rng_for};
+use opening::OpeningRecipe;
 use player::Player;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -42,17 +47,17 @@ pub struct SelfPlay {
 }
 
 impl SelfPlay {
-    pub fn play(&self, search: &mut Search, number: u64) -> super::records::Record {
+    pub fn play(&self, search: &mut Search, number: u64) -> records::Record {
         let (start, limits) = (self.start(search, number), Limits::soft_nodes(self.nodes));
         referee::play(start, |game| search.analyse(game, &limits).best())
     }
 
     fn start(&self, search: &mut Search, number: u64) -> Position {
-        let recipe = Recipe {
+        let recipe = OpeningRecipe {
             chess960_percent: self.chess960_percent,
             weighted: self.weighted_openings,
-            nodes: self.nodes.min(Recipe::PLAYABLE.nodes),
-            ..Recipe::PLAYABLE
+            nodes: self.nodes.min(OpeningRecipe::PLAYABLE.nodes),
+            ..OpeningRecipe::PLAYABLE
         };
         let rng = &mut rng_for(self.seed, number);
         search.clear();
@@ -139,7 +144,7 @@ impl Runner {
 mod tests {
     use super::*;
     use crate::chess::{Game, Outcome};
-    use crate::lab::records::{Appender, Collection};
+    use crate::lab::games::records::{Appender, Collection};
 
     /// Searches each stored position again, in the same order, and must find what was stored.
     #[test]

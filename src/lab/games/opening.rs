@@ -3,21 +3,15 @@
 use std::ops::RangeInclusive;
 
 use rand::prelude::*;
-use rand_chacha::ChaCha8Rng;
 use shakmaty::{Setup, fen::Fen};
 
 use crate::chess::{Bitboard, Color, Game, Move, Position, Role, Square};
-use crate::search::{Limits, Search};
-
-/// The generator for one job of a run. Its numbers are the same on every machine.
-pub fn rng_for(seed: u64, job: u64) -> ChaCha8Rng {
-    let mut rng = ChaCha8Rng::seed_from_u64(seed);
-    rng.set_stream(job);
-    rng
-}
+use crate::random::SeededRng;
+use crate::request::Limits;
+use crate::search::Search;
 
 #[derive(Clone, Debug)]
-pub struct Recipe {
+pub struct OpeningRecipe {
     /// Random plies to play, or one more, so that either side may be left to move.
     pub plies: usize,
     /// How many openings in a hundred begin from a Chess960 start.
@@ -29,12 +23,12 @@ pub struct Recipe {
     pub lead: RangeInclusive<i32>,
 }
 
-impl Recipe {
+impl OpeningRecipe {
     /// Varied, and not yet decided.
     pub const PLAYABLE: Self =
         Self { plies: 8, chess960_percent: 0, weighted: false, nodes: 1000, lead: 0..=400 };
 
-    pub fn draw(&self, rng: &mut ChaCha8Rng, search: &mut Search) -> Position {
+    pub fn draw(&self, rng: &mut SeededRng, search: &mut Search) -> Position {
         loop {
             let start = match rng.random_ratio(self.chess960_percent, 100) {
                 true => Position::chess960(rng.random_range(0..960)),
@@ -49,7 +43,7 @@ impl Recipe {
     pub fn try_from(
         &self,
         start: &Position,
-        rng: &mut ChaCha8Rng,
+        rng: &mut SeededRng,
         search: &mut Search,
     ) -> Option<Position> {
         let mut position = start.clone();
@@ -63,9 +57,9 @@ impl Recipe {
         self.judge(position, search)
     }
 
-    /// An ending of 4 to 10 men that the search does not find over already. Large leads are welcome,
-    /// since fortresses hide among them.
-    pub fn draw_ending(&self, rng: &mut ChaCha8Rng, search: &mut Search) -> Position {
+    /// An ending of 4 to 10 men that the search does not find over already. Large leads are
+    /// welcome, since fortresses hide among them.
+    pub fn draw_ending(&self, rng: &mut SeededRng, search: &mut Search) -> Position {
         let (recipe, men) = (Self { lead: 0..=2500, ..self.clone() }, rng.random_range(4..=10));
         loop {
             if let Some(ending) = recipe.judge(random_ending(men, rng), search) {
@@ -83,7 +77,7 @@ impl Recipe {
 
 /// Among all legal moves, pawn moves and aimless ones by king, queen and rook would abound. Drawing
 /// the piece first gives openings that are nearer to real ones.
-fn weighted_move(position: &Position, rng: &mut ChaCha8Rng) -> Option<Move> {
+fn weighted_move(position: &Position, rng: &mut SeededRng) -> Option<Move> {
     const WEIGHTS: [f32; 6] = [12.0, 7.0, 6.0, 1.0, 2.0, 0.5];
     let (moves, role) = (position.legal_moves(), |mv: &Move| position.mover(*mv).role_index());
     let mut counts = [0.0; 6];
@@ -92,7 +86,7 @@ fn weighted_move(position: &Position, rng: &mut ChaCha8Rng) -> Option<Move> {
 }
 
 /// The kings and other men on random squares, with enough of them to mate.
-pub fn random_ending(men: usize, rng: &mut ChaCha8Rng) -> Position {
+pub fn random_ending(men: usize, rng: &mut SeededRng) -> Position {
     use Role::{Bishop, Knight, Pawn, Queen, Rook};
     const ROLES: [Role; 12] =
         [Pawn, Pawn, Pawn, Pawn, Pawn, Knight, Knight, Bishop, Bishop, Rook, Rook, Queen];

@@ -2,7 +2,7 @@
 
 use crate::chess::{Game, Move, Outcome, Position};
 use crate::eval::is_known_win;
-use crate::lab::records::Record;
+use crate::lab::games::records::Record;
 use crate::score::Score;
 
 /// A game is won once both sides have seen this lead for so many plies running. It is large, so

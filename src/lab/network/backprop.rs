@@ -9,7 +9,7 @@ use super::tile::Tile;
 use super::weights::fold;
 use crate::eval::nnue::TILE;
 
-pub struct Batch<'a> {
+pub struct MiniBatch<'a> {
     pub layout: &'a Layout,
     pub samples: &'a [Sample],
     /// The rows that the samples use, and the factors of those, in rising order.
@@ -17,7 +17,7 @@ pub struct Batch<'a> {
     bias_row: usize,
 }
 
-impl<'a> Batch<'a> {
+impl<'a> MiniBatch<'a> {
     pub fn new(layout: &'a Layout, samples: &'a [Sample]) -> Self {
         let (shape, mut used) = (&layout.shape, vec![false; layout.factoriser.rows()]);
         let mut batch = Self { layout, samples, touched: Vec::new(), bias_row: shape.bias_row() };
@@ -86,7 +86,7 @@ pub struct Workspace {
 }
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2+bmi1"))]
-pub fn forward(batch: &Batch, slice: &[Tile], workspace: &mut Workspace) {
+pub fn forward(batch: &MiniBatch, slice: &[Tile], workspace: &mut Workspace) {
     let Workspace { folded, clipped, outputs, .. } = workspace;
     folded.resize(slice.len(), Tile::ZERO);
     clipped.resize(batch.samples.len(), [Tile::ZERO; 2]);
@@ -119,7 +119,7 @@ pub fn forward(batch: &Batch, slice: &[Tile], workspace: &mut Workspace) {
 
 /// Adds the gradient, given the slope of each sample's loss against its output.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2+bmi1"))]
-pub fn backward(batch: &Batch, slopes: &[f32], workspace: &mut Workspace) {
+pub fn backward(batch: &MiniBatch, slopes: &[f32], workspace: &mut Workspace) {
     let Workspace { folded, clipped, gradient, .. } = workspace;
     gradient.resize(folded.len(), Tile::ZERO);
     let gradient = &mut gradient[..];

@@ -6,14 +6,14 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::optimiser::Optimiser;
-use super::weights::Weights;
+use super::weights::FloatWeights;
 use crate::files::Format;
 
 pub const MAX_FILE_BYTES: u64 = 4 << 30;
 
-pub struct Writer(Vec<u8>);
+pub struct CheckpointWriter(Vec<u8>);
 
-impl Writer {
+impl CheckpointWriter {
     pub fn new(header: &impl Serialize) -> Result<Self> {
         let header = toml::to_string(header)?;
         Ok(Self([&(header.len() as u32).to_le_bytes(), header.as_bytes()].concat()))
@@ -26,7 +26,7 @@ impl Writer {
         writer
     }
 
-    pub fn weights(mut self, weights: &Weights) -> Self {
+    pub fn weights(mut self, weights: &FloatWeights) -> Self {
         weights.layout.checkpoint_order().for_each(|place| self.numbers(&weights[place].0));
         self
     }
@@ -40,9 +40,9 @@ impl Writer {
     }
 }
 
-pub struct Reader<'a>(&'a [u8]);
+pub struct CheckpointReader<'a>(&'a [u8]);
 
-impl<'a> Reader<'a> {
+impl<'a> CheckpointReader<'a> {
     pub fn open<Header: DeserializeOwned>(
         format: &Format,
         bytes: &'a [u8],
@@ -60,7 +60,7 @@ impl<'a> Reader<'a> {
         [weights, first_moments, second_moments].into_iter().try_for_each(|it| self.weights(it))
     }
 
-    pub fn weights(&mut self, weights: &mut Weights) -> Result<()> {
+    pub fn weights(&mut self, weights: &mut FloatWeights) -> Result<()> {
         weights.layout.checkpoint_order().try_for_each(|place| self.numbers(&mut weights[place].0))
     }
 

@@ -1,8 +1,8 @@
 //! Where the trainer keeps each weight.
 //!
 //! With one hidden layer, a network is a sum of narrow networks that see the same inputs. The
-//! trainer cuts it into such *slices* of one tile each. A slice's weights fit in a core's cache, and
-//! threads that take whole slices share no gradient, so the result is the same on any number.
+//! trainer cuts it into such *slices* of one tile each. A slice's weights fit in a core's cache,
+//! and threads that take whole slices share no gradient, so the result is the same on any number.
 
 use std::ops::Range;
 
@@ -23,7 +23,7 @@ pub struct Layout {
 }
 
 /// A slice, and one of its rows.
-pub type Place = (usize, usize);
+pub type RowAddress = (usize, usize);
 
 impl Layout {
     pub fn new(shape: Shape) -> Self {
@@ -58,13 +58,13 @@ impl Layout {
     }
 
     /// The places of a network's weights, in the order of its file.
-    pub fn network_order(&self) -> impl Iterator<Item = Place> + use<> {
+    pub fn network_order(&self) -> impl Iterator<Item = RowAddress> + use<> {
         across(0..self.shape.rows(), self.slices())
             .chain(across(self.motif_row(0)..self.motif_row(MOTIFS), self.motif_slices()))
     }
 
     /// The places of all that is learned, in the order of a checkpoint.
-    pub fn checkpoint_order(&self) -> impl Iterator<Item = Place> + use<> {
+    pub fn checkpoint_order(&self) -> impl Iterator<Item = RowAddress> + use<> {
         self.network_order()
             .chain([(0, self.output_bias_row)])
             .chain(across(self.shape.rows()..self.output_bias_row, self.slices()))
@@ -76,6 +76,6 @@ impl Layout {
     }
 }
 
-fn across(rows: Range<usize>, slices: usize) -> impl Iterator<Item = Place> {
+fn across(rows: Range<usize>, slices: usize) -> impl Iterator<Item = RowAddress> {
     rows.flat_map(move |row| (0..slices).map(move |slice| (slice, row)))
 }

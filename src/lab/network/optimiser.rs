@@ -3,15 +3,15 @@
 use multiversion::multiversion;
 use rayon::prelude::*;
 
-use super::backprop::{Batch, Workspace, backward};
+use super::backprop::{MiniBatch, Workspace, backward};
 use super::layout::MAX_WEIGHT;
 use super::tile::Tile;
-use super::weights::Weights;
+use super::weights::FloatWeights;
 use crate::eval::nnue::TILE;
-use crate::lab::adam::{self, SECOND_DECAY};
+use crate::lab::support::adam::{self, SECOND_DECAY};
 
 #[derive(Clone, Copy)]
-pub struct Step {
+pub struct StepSize {
     pub rate: f32,
     /// How strongly weights are drawn towards zero.
     pub decay: f32,
@@ -20,18 +20,18 @@ pub struct Step {
 /// Weights in training.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Optimiser {
-    pub weights: Weights,
-    pub first_moments: Weights,
-    pub second_moments: Weights,
+    pub weights: FloatWeights,
+    pub first_moments: FloatWeights,
+    pub second_moments: FloatWeights,
     /// For each row, how far its second moments have warmed up from zero, from 0 to 1.
     pub warmth: Vec<f32>,
 }
 
 impl Optimiser {
-    pub fn new(weights: Weights) -> Self {
+    pub fn new(weights: FloatWeights) -> Self {
         Self {
-            first_moments: Weights::zeroed(&weights.layout),
-            second_moments: Weights::zeroed(&weights.layout),
+            first_moments: FloatWeights::zeroed(&weights.layout),
+            second_moments: FloatWeights::zeroed(&weights.layout),
             warmth: vec![0.0; weights.layout.factoriser.rows()],
             weights,
         }
@@ -40,10 +40,10 @@ impl Optimiser {
     /// Learns from a batch whose forward pass is in `workspaces`.
     pub fn step(
         &mut self,
-        batch: &Batch,
+        batch: &MiniBatch,
         slopes: &[f32],
         workspaces: &mut [Workspace],
-        step: Step,
+        step: StepSize,
     ) {
         for &row in &batch.touched {
             self.warmth[row] = SECOND_DECAY * self.warmth[row] + (1.0 - SECOND_DECAY);
@@ -65,7 +65,7 @@ impl Optimiser {
 }
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn update(rows: &[usize], arrays: [&mut [Tile]; 4], warmth: &[f32], step: Step) {
+fn update(rows: &[usize], arrays: [&mut [Tile]; 4], warmth: &[f32], step: StepSize) {
     let [weights, first, second, gradient] = arrays;
     let kept = 1.0 - step.rate * step.decay;
     for &row in rows {

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use crate::chess::{Placed, Position};
 use crate::eval::nnue::{Shape, for_each_motif};
-use crate::lab::records::Target;
+use crate::lab::games::records::Target;
 
 #[derive(Clone)]
 pub struct Sample {

@@ -4,12 +4,12 @@ use anyhow::Result;
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use super::backprop::{Batch, Workspace, forward};
-use super::optimiser::{Optimiser, Step};
+use super::backprop::{MiniBatch, Workspace, forward};
+use super::optimiser::{Optimiser, StepSize};
 use super::sample::Sample;
-use super::weights::Weights;
+use super::weights::FloatWeights;
 use crate::eval::nnue::Shape;
-use crate::lab::records::{Labeller, Record, Target};
+use crate::lab::games::records::{Labeller, Record, Target};
 
 /// The games to unpack at a time: about 350,000 positions, so a batch holds one or two from each.
 pub const GAMES_UNPACKED: usize = 4096;
@@ -58,10 +58,10 @@ impl Trainer {
         self.pool.install(|| games.par_iter().flat_map_iter(samples).collect())
     }
 
-    pub fn loss(&mut self, weights: &Weights, samples: &[Sample]) -> Loss {
+    pub fn loss(&mut self, weights: &FloatWeights, samples: &[Sample]) -> Loss {
         let mut loss = Loss::default();
         for samples in samples.chunks(4096) {
-            let batch = Batch::new(&weights.layout, samples);
+            let batch = MiniBatch::new(&weights.layout, samples);
             loss.add(self.pool.install(|| judge(weights, &batch, &mut self.workspaces).0));
         }
         loss
@@ -73,7 +73,7 @@ impl Trainer {
         optimiser: &mut Optimiser,
         samples: &mut [Sample],
         batch_size: usize,
-        schedule: impl Fn(f32) -> Step + Sync,
+        schedule: impl Fn(f32) -> StepSize + Sync,
     ) -> Loss {
         let (layout, batches) =
             (optimiser.weights.layout.clone(), samples.len().div_ceil(batch_size));
@@ -85,7 +85,7 @@ impl Trainer {
                 .par_chunks_mut(size)
                 .for_each(|batch| batch.sort_by_cached_key(Sample::likeness));
             for (index, samples) in samples.chunks(size).enumerate() {
-                let batch = Batch::new(&layout, samples);
+                let batch = MiniBatch::new(&layout, samples);
                 let (more, slopes) = judge(&optimiser.weights, &batch, &mut self.workspaces);
                 let step = schedule(index as f32 / batches as f32);
                 optimiser.step(&batch, &slopes, &mut self.workspaces, step);
@@ -97,7 +97,7 @@ impl Trainer {
 }
 
 /// Each sample's output, before the logistic curve.
-fn outputs(weights: &Weights, batch: &Batch, workspaces: &mut Vec<Workspace>) -> Vec<f32> {
+fn outputs(weights: &FloatWeights, batch: &MiniBatch, workspaces: &mut Vec<Workspace>) -> Vec<f32> {
     workspaces.resize_with(weights.slices.len(), Workspace::default);
     let slices = weights.slices.par_iter().zip(&mut *workspaces);
     slices.for_each(|(slice, workspace)| forward(batch, slice, workspace));
@@ -110,7 +110,11 @@ fn outputs(weights: &Weights, batch: &Batch, workspaces: &mut Vec<Workspace>) ->
 }
 
 /// The forward pass: the batch's loss, and the slope of each sample's against its output.
-fn judge(weights: &Weights, batch: &Batch, workspaces: &mut Vec<Workspace>) -> (Loss, Vec<f32>) {
+fn judge(
+    weights: &FloatWeights,
+    batch: &MiniBatch,
+    workspaces: &mut Vec<Workspace>,
+) -> (Loss, Vec<f32>) {
     let mut loss = Loss { sum: 0.0, samples: batch.samples.len() as u64 };
     let slope = |(output, sample): (f32, &Sample)| {
         let (error, slope) = error_and_slope(output, sample.target);
@@ -140,21 +144,21 @@ mod tests {
     use super::*;
     use crate::chess::testing::{position, random_positions};
     use crate::eval::nnue::{AccumulatorStack, KingBuckets};
-    use crate::lab::games::opening::rng_for;
     use crate::lab::network::backprop::backward;
+    use crate::random::rng_for;
     use crate::score::Score;
 
-    fn random_weights() -> Weights {
+    fn random_weights() -> FloatWeights {
         let king_buckets = KingBuckets::standard(4).unwrap();
         let shape = Shape { width: 192, motif_units: 128, output_buckets: 4, king_buckets };
-        let (mut weights, mut rng) = (Weights::random(shape, 1), rng_for(1, 0));
+        let (mut weights, mut rng) = (FloatWeights::random(shape, 1), rng_for(1, 0));
         for row in weights.slices.iter_mut().flatten() {
             row.0.iter_mut().for_each(|weight| *weight += rng.random_range(-0.04..0.04));
         }
         weights
     }
 
-    fn samples(weights: &Weights, step: usize) -> Vec<Sample> {
+    fn samples(weights: &FloatWeights, step: usize) -> Vec<Sample> {
         let sample = |position| Sample::new(&weights.layout.shape, &position, Target::exactly(0.9));
         random_positions(2).step_by(step).map(sample).collect()
     }
@@ -163,11 +167,11 @@ mod tests {
     fn gradients_agree_with_finite_differences() {
         let (mut weights, mut workspaces) = (random_weights(), Vec::new());
         let (layout, samples) = (weights.layout.clone(), samples(&weights, 90));
-        let batch = Batch::new(&layout, &samples);
+        let batch = MiniBatch::new(&layout, &samples);
         let (_, slopes) = judge(&weights, &batch, &mut workspaces);
         workspaces.iter_mut().for_each(|workspace| backward(&batch, &slopes, workspace));
         let gradient: Vec<_> = workspaces.iter().map(|it| it.gradient.clone()).collect();
-        let mut loss = |weights: &Weights| {
+        let mut loss = |weights: &FloatWeights| {
             let of_one = |output: f32| {
                 let predicted = 1.0 / (1.0 + f64::from(-output).exp());
                 let entropy = -0.9 * predicted.ln() - 0.1 * (1.0 - predicted).ln();
@@ -203,7 +207,7 @@ mod tests {
         let weights = random_weights();
         let mut stack = AccumulatorStack::new(weights.quantise(0).unwrap().into());
         let samples = samples(&weights, 1);
-        let exact = outputs(&weights, &Batch::new(&weights.layout, &samples), &mut Vec::new());
+        let exact = outputs(&weights, &MiniBatch::new(&weights.layout, &samples), &mut Vec::new());
         for (position, exact) in random_positions(2).zip(&exact) {
             stack.reset(&position);
             let difference = stack.evaluate(&position) as f32 - Score::LOGISTIC_SCALE * exact;
@@ -218,7 +222,7 @@ mod tests {
         let (shape, ending) = (start.weights.layout.shape, position("k7/8/8/8/8/8/P7/K7 w - -"));
         let samples = [Sample::new(&shape, &ending, Target::exactly(0.0))];
         let [one, three] = [1, 3].map(|threads| {
-            let (mut optimiser, step) = (start.clone(), Step { rate: 0.01, decay: 0.5 });
+            let (mut optimiser, step) = (start.clone(), StepSize { rate: 0.01, decay: 0.5 });
             Trainer::new(threads).unwrap().train(&mut optimiser, &mut samples.clone(), 1, |_| step);
             optimiser
         });

@@ -6,22 +6,22 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use rand::RngExt;
 
-use super::layout::{Layout, Place};
+use super::layout::{Layout, RowAddress};
 use super::tile::Tile;
 use crate::chess::Placed;
 use crate::eval::nnue::{Network, SCALE, Shape};
-use crate::lab::games::opening::rng_for;
+use crate::random::rng_for;
 
 const ONE: f32 = SCALE as f32;
 
 /// A number for each weight of a layout: the weights themselves, or one of Adam's moments.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Weights {
+pub struct FloatWeights {
     pub layout: Arc<Layout>,
     pub slices: Vec<Vec<Tile>>,
 }
 
-impl Weights {
+impl FloatWeights {
     pub fn zeroed(layout: &Arc<Layout>) -> Self {
         let slices = (0..layout.slices()).map(|slice| bytemuck::zeroed_vec(layout.rows_of(slice)));
         Self { layout: Arc::clone(layout), slices: slices.collect() }
@@ -128,16 +128,16 @@ pub fn fold(layout: &Layout, slice: &[Tile], row: usize) -> Tile {
     sum
 }
 
-impl Index<Place> for Weights {
+impl Index<RowAddress> for FloatWeights {
     type Output = Tile;
 
-    fn index(&self, (slice, row): Place) -> &Tile {
+    fn index(&self, (slice, row): RowAddress) -> &Tile {
         &self.slices[slice][row]
     }
 }
 
-impl IndexMut<Place> for Weights {
-    fn index_mut(&mut self, (slice, row): Place) -> &mut Tile {
+impl IndexMut<RowAddress> for FloatWeights {
+    fn index_mut(&mut self, (slice, row): RowAddress) -> &mut Tile {
         &mut self.slices[slice][row]
     }
 }
@@ -162,7 +162,7 @@ mod tests {
     #[test]
     fn a_network_grows_in_every_way_without_changing_a_value() {
         for old in [shape(128, 0, 1), shape(128, 64, 2)] {
-            let mut weights = Weights::random(shape(256, 192, 8), 1);
+            let mut weights = FloatWeights::random(shape(256, 192, 8), 1);
             weights.slices.iter_mut().flatten().for_each(|row| row.add(&Tile([0.01; _])));
             let new_units_inputs = weights[(3, 5)];
             weights.inherit(&Network::arbitrary(old)).unwrap();
@@ -179,7 +179,7 @@ mod tests {
             (shape(128, 64, 4), "128 --motif-units"),
             (shape(128, 128, 2), "only be divided"),
         ] {
-            let error = Weights::random(smaller, 1).inherit(&network).unwrap_err();
+            let error = FloatWeights::random(smaller, 1).inherit(&network).unwrap_err();
             assert!(format!("{error:#}").contains(cause), "{error:#}");
         }
     }

@@ -1,18 +1,20 @@
 //! Fits attention to the combinations that people found and missed.
 //!
 //! Farsight's search sifts the games for positions with one forcing move far better than all
-//! others. A person plays it, the model says, by noticing each of their forcing moves up to the gain.
+//! others. A person plays it, the model says, by noticing each of their forcing moves up to the
+//! gain.
 
 use anyhow::Result;
 
-use super::table::{Moment, Table};
+use super::table::{Moment, RatedGames};
 use crate::chess::Game;
-use crate::human::attention::{MAIN_SIGNS, Sighting, Signs, chance_to_notice};
+use crate::human::attention::{AttentionFeatures, MAIN_FEATURES, Sighting, chance_to_notice};
 use crate::lab::games::player::Player;
 use crate::progress::say;
-use crate::search::{Limits, Search};
+use crate::request::Limits;
+use crate::search::Search;
 
-const GLANCE_NODES: u64 = 300;
+const SIFTING_NODES: u64 = 300;
 const PROOF_NODES: u64 = 3000;
 /// How much more of the expected result the move must be worth than the next best.
 const LEAST_EDGE: f32 = 0.3;
@@ -23,11 +25,11 @@ const LINE_MOVES: usize = 4;
 const SCEPTICISM: f32 = 25.0;
 
 struct Combination {
-    steps: Vec<Signs>,
+    steps: Vec<AttentionFeatures>,
     found: bool,
 }
 
-pub fn fit(table: &Table, positions: usize, threads: usize) -> Result<Signs> {
+pub fn fit(table: &RatedGames, positions: usize, threads: usize) -> Result<AttentionFeatures> {
     let bands = table.examine(
         false,
         [positions; _],
@@ -44,7 +46,8 @@ pub fn fit(table: &Table, positions: usize, threads: usize) -> Result<Signs> {
     );
     // A guard is drawn away, or a line opened, only deep in a line. The games can hardly tell such
     // signs from depth itself, so all but rating and depth must earn their weight.
-    let pull = std::array::from_fn(|sign| if sign < MAIN_SIGNS { 1.0 } else { SCEPTICISM });
+    let pull =
+        std::array::from_fn(|feature| if feature < MAIN_FEATURES { 1.0 } else { SCEPTICISM });
     Ok(super::most_likely(&combinations, pull, add_slope))
 }
 
@@ -52,7 +55,7 @@ fn sift(
     search: &mut Search,
     Moment { game: root, rating, played, .. }: Moment,
 ) -> Option<Combination> {
-    let signs = |game: &Game, ply, mv| {
+    let features = |game: &Game, ply, mv| {
         Sighting {
             root: root.position(),
             position: game.position(),
@@ -60,10 +63,10 @@ fn sift(
             ply,
             mv,
         }
-        .signs(rating)
+        .features(rating)
     };
     search.clear();
-    signs(&root, 0, search.analyse(&root, &Limits::soft_nodes(GLANCE_NODES)).best()?.0)?;
+    features(&root, 0, search.analyse(&root, &Limits::soft_nodes(SIFTING_NODES)).best()?.0)?;
     let lines =
         search.analyse(&root, &Limits { extra_lines: 1, ..Limits::soft_nodes(PROOF_NODES) }).lines;
     let [best, second] = &lines[..] else { return None };
@@ -73,7 +76,7 @@ fn sift(
     let lead = |game: &Game| game.position().points(us) - game.position().points(!us);
     let (mut game, mut steps) = (root.clone(), Vec::new());
     for (pair, moves) in best.moves.chunks(2).take(LINE_MOVES).enumerate() {
-        steps.push(signs(&game, 2 * pair, moves[0])?);
+        steps.push(features(&game, 2 * pair, moves[0])?);
         moves.iter().for_each(|&mv| game.play(mv));
         if lead(&game) > lead(&root) || game.position().count_moves() == 0 {
             // Whoever strikes at the square has noticed it, even with the wrong piece.
@@ -85,14 +88,18 @@ fn sift(
     None
 }
 
-fn add_slope(weights: &Signs, combination: &Combination, gradient: &mut Signs) {
+fn add_slope(
+    weights: &AttentionFeatures,
+    combination: &Combination,
+    gradient: &mut AttentionFeatures,
+) {
     let all_seen: f32 =
-        combination.steps.iter().map(|signs| chance_to_notice(weights, signs)).product();
+        combination.steps.iter().map(|features| chance_to_notice(weights, features)).product();
     let played = all_seen * (1.0 - DECLINED);
     let blame = if combination.found { -1.0 } else { played / (1.0 - played) };
-    for signs in &combination.steps {
-        let slope = blame * (1.0 - chance_to_notice(weights, signs));
-        gradient.iter_mut().zip(signs).for_each(|(sum, sign)| *sum += slope * sign);
+    for features in &combination.steps {
+        let slope = blame * (1.0 - chance_to_notice(weights, features));
+        gradient.iter_mut().zip(features).for_each(|(sum, feature)| *sum += slope * feature);
     }
 }
 
@@ -101,21 +108,23 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::lab::games::opening::rng_for;
+    use crate::random::rng_for;
 
     #[test]
     fn the_weights_behind_the_findings_are_recovered() {
-        let (mut truth, mut rng) = (Signs::default(), rng_for(1, 0));
+        let (mut truth, mut rng) = (AttentionFeatures::default(), rng_for(1, 0));
         (truth[0], truth[2]) = (2.5, -1.0);
         let combination = |length: usize| {
             let step = |ply: usize| {
-                std::array::from_fn(|sign| [1.0, 0.0, ply as f32].get(sign).copied().unwrap_or(0.0))
+                std::array::from_fn(|feature| {
+                    [1.0, 0.0, ply as f32].get(feature).copied().unwrap_or(0.0)
+                })
             };
-            let steps: Vec<Signs> = (0..=length % 3).map(step).collect();
+            let steps: Vec<AttentionFeatures> = (0..=length % 3).map(step).collect();
             Combination {
                 found: steps
                     .iter()
-                    .all(|signs| rng.random::<f32>() < chance_to_notice(&truth, signs))
+                    .all(|features| rng.random::<f32>() < chance_to_notice(&truth, features))
                     && rng.random::<f32>() >= DECLINED,
                 steps,
             }

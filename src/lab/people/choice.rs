@@ -5,20 +5,25 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::table::{Moment, Table};
+use super::table::{Moment, RatedGames};
 use crate::eval::Evaluation;
-use crate::human::choice::{Motives, appeals, motives};
+use crate::human::choice::{ChoiceFeatures, features, logits};
 use crate::human::policy::softmax;
 use crate::human::{Human, Model, Persona};
 use crate::progress::say;
-use crate::search::{Limits, Signal};
+use crate::request::{Limits, Signal};
 
-struct Choice {
-    options: Vec<Motives>,
+struct ObservedChoice {
+    options: Vec<ChoiceFeatures>,
     chosen: usize,
 }
 
-pub fn fit(table: &Table, model: Arc<Model>, positions: usize, threads: usize) -> Result<Motives> {
+pub fn fit(
+    table: &RatedGames,
+    model: Arc<Model>,
+    positions: usize,
+    threads: usize,
+) -> Result<ChoiceFeatures> {
     let human = || Ok(Human::new(Arc::clone(&model), &Evaluation::default(), Arc::default()));
     let observe = |human: &mut Human, Moment { game, rating, played, seed }| {
         let weighed = human
@@ -30,7 +35,7 @@ pub fn fit(table: &Table, model: Arc<Model>, positions: usize, threads: usize) -
             )
             .weighed;
         let chosen = weighed.iter().position(|option| option.line[0] == played);
-        Ok(chosen.map(|chosen| Choice { chosen, options: motives(&weighed, rating) }))
+        Ok(chosen.map(|chosen| ObservedChoice { chosen, options: features(&weighed, rating) }))
     };
     let choices: Vec<_> = table
         .examine(false, [positions; _], threads, human, observe)?
@@ -41,11 +46,11 @@ pub fn fit(table: &Table, model: Arc<Model>, positions: usize, threads: usize) -
     Ok(super::most_likely(&choices, [1.0; _], add_slope))
 }
 
-fn add_slope(weights: &Motives, choice: &Choice, gradient: &mut Motives) {
-    let mut chances = appeals(weights, &choice.options);
+fn add_slope(weights: &ChoiceFeatures, choice: &ObservedChoice, gradient: &mut ChoiceFeatures) {
+    let mut chances = logits(weights, &choice.options);
     softmax(&mut chances);
     chances[choice.chosen] -= 1.0;
-    for (motives, slope) in choice.options.iter().zip(chances) {
-        gradient.iter_mut().zip(motives).for_each(|(sum, motive)| *sum += slope * motive);
+    for (features, slope) in choice.options.iter().zip(chances) {
+        gradient.iter_mut().zip(features).for_each(|(sum, feature)| *sum += slope * feature);
     }
 }

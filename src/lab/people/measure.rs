@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::peer::Peer;
 use super::referee::Referee;
-use super::table::{BANDS, Moment, Table};
+use super::table::{BANDS, Moment, RatedGames};
 use super::{Subject, percent};
 use crate::chess::{Move, Position};
 use crate::human::threats::{VALUES, material_threats};
@@ -64,7 +64,7 @@ struct Judged {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (new_human, table) = (args.subject.load()?, Table::load(&args.games)?);
+    let (new_human, table) = (args.subject.load()?, RatedGames::load(&args.games)?);
     let new_bench = || {
         let rival = args.rival.as_deref().map(Peer::start).transpose()?;
         Ok(Bench {

@@ -17,14 +17,14 @@ use std::sync::Arc;
 use anyhow::Result;
 use clap::ValueEnum;
 
-use super::adam::{Moments, step_size};
 use super::games::player::PlayerArgs;
 use crate::files::{Kind, Output};
-use crate::human::attention::SIGN_NAMES;
-use crate::human::choice::motive_names;
+use crate::human::attention::ATTENTION_FEATURE_NAMES;
+use crate::human::choice::feature_names;
 use crate::human::{Human, Model};
+use crate::lab::support::adam::{Moments, step_size};
 use crate::progress::Threads;
-use table::Table;
+use table::RatedGames;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -84,17 +84,17 @@ pub fn run(args: &Args) -> Result<()> {
         false => Arc::unwrap_or_clone(Model::load_or_embedded(args.model.as_deref())?),
     };
     let (table, threads, positions) =
-        (Table::load(&args.games)?, args.threads.count(), args.positions as usize);
+        (RatedGames::load(&args.games)?, args.threads.count(), args.positions as usize);
     if args.parts.contains(&Part::Policy) {
         model.policy = policy::train(&table, args.epochs, threads)?;
     }
     if args.parts.contains(&Part::Attention) {
         model.attention = attention::fit(&table, 10 * positions, threads)?;
-        show(&output, &SIGN_NAMES, &model.attention);
+        show(&output, &ATTENTION_FEATURE_NAMES, &model.attention);
     }
     if args.parts.contains(&Part::Choice) {
         model.choice = choice::fit(&table, Arc::new(model.clone()), positions, threads)?;
-        show(&output, &motive_names(), &model.choice);
+        show(&output, &feature_names(), &model.choice);
     }
     output.write(model.to_bytes())
 }

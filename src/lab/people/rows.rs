@@ -22,13 +22,13 @@ pub fn read<const N: usize, T>(
     names: [&str; N],
     parse: impl Fn([&str; N]) -> Result<T>,
 ) -> Result<Vec<T>> {
-    let Header { line, start, separator, places } = Header::find(text, names)?;
+    let Columns { line, start, separator, places } = Columns::find(text, names)?;
     let mut rows = Vec::new();
     for (number, cells) in (line..).zip(records(&text[start..], separator)).skip(1) {
         let cells = cells?;
         if cells.iter().any(|cell| !cell.is_empty() && cell != "```") {
-            let cell = |place: Option<usize>| cells.get(place?);
-            let row = parse(places.map(|place| cell(place).unwrap_or_default()));
+            let cell = |node: Option<usize>| cells.get(node?);
+            let row = parse(places.map(|node| cell(node).unwrap_or_default()));
             rows.push(row.with_context(|| format!("row {number}"))?);
         }
     }
@@ -41,7 +41,7 @@ fn records(text: &str, separator: u8) -> impl Iterator<Item = csv::Result<String
     builder.from_reader(text.as_bytes()).into_records()
 }
 
-struct Header<const N: usize> {
+struct Columns<const N: usize> {
     line: u64,
     /// Where it begins in the text.
     start: usize,
@@ -49,7 +49,7 @@ struct Header<const N: usize> {
     places: [Option<usize>; N],
 }
 
-impl<const N: usize> Header<N> {
+impl<const N: usize> Columns<N> {
     /// `White Elo` and `WhiteElo` both name the column `white_elo`.
     fn find(text: &str, names: [&str; N]) -> Result<Self> {
         ensure!(!text.trim().is_empty(), "it is empty");
@@ -58,11 +58,11 @@ impl<const N: usize> Header<N> {
         for (line, row) in (1..).zip(text.split_inclusive('\n').take(HEADER_LINES)) {
             for separator in *b"\t,;" {
                 let cells = records(row, separator).next().transpose()?.unwrap_or_default();
-                let place = |name: &str| cells.iter().position(|cell| bare(cell) == bare(name));
+                let node = |name: &str| cells.iter().position(|cell| bare(cell) == bare(name));
                 let mut missing = names.to_vec();
-                missing.retain(|name| !name.ends_with('?') && place(name).is_none());
+                missing.retain(|name| !name.ends_with('?') && node(name).is_none());
                 if missing.is_empty() {
-                    return Ok(Self { line, start, separator, places: names.map(place) });
+                    return Ok(Self { line, start, separator, places: names.map(node) });
                 }
                 fewest_missing = std::cmp::min_by_key(fewest_missing, missing, Vec::len);
             }

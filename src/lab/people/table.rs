@@ -8,9 +8,9 @@ use rand::seq::SliceRandom;
 use super::rows;
 use crate::chess::{Game, Move, Position};
 use crate::human::Rating;
-use crate::lab::games::opening::rng_for;
 use crate::parallel;
 use crate::progress::Progress;
+use crate::random::rng_for;
 
 /// The lowest rating of each band, and its name.
 pub const BANDS: [(i32, &str); 4] =
@@ -46,9 +46,9 @@ pub struct Moment {
     pub seed: u64,
 }
 
-pub struct Table(Vec<RatedGame>);
+pub struct RatedGames(Vec<RatedGame>);
 
-impl Table {
+impl RatedGames {
     pub fn load(path: &Path) -> Result<Self> {
         let read = || Self::parse(&rows::load(path)?);
         read().with_context(|| format!("cannot read the games in {}", path.display()))

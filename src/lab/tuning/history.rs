@@ -2,10 +2,12 @@
 
 use std::fmt::Write;
 
-use crate::lab::games::genes::Genes;
-use crate::lab::plot::{self, Panel};
+use anyhow::Result;
 
-pub struct History<'a> {
+use crate::lab::games::genes::Genes;
+use crate::lab::support::plot::{self, Panel};
+
+pub struct RunHistory<'a> {
     /// What a step is called.
     pub step: &'a str,
     /// The scores of each step, from 0 to 1, by name.
@@ -16,7 +18,7 @@ pub struct History<'a> {
     pub base_changes: Option<Vec<bool>>,
 }
 
-impl History<'_> {
+impl RunHistory<'_> {
     pub fn csv(&self, genes: &Genes) -> String {
         let scores = self.scores.iter().map(|(name, _)| name.as_str());
         let header = [self.step, "games"]
@@ -36,12 +38,13 @@ impl History<'_> {
         text + "\n"
     }
 
-    pub fn svg(&self, genes: &Genes) -> String {
+    pub fn svg(&self, genes: &Genes) -> Result<String> {
         let path = |index: usize| {
-            self.chromosomes
-                .iter()
-                .map(|values| values.get(index).copied().unwrap_or(0).into())
-                .collect()
+            plot::numbered(
+                self.chromosomes
+                    .iter()
+                    .map(|values| values.get(index).copied().unwrap_or(0).into()),
+            )
         };
         let paths = genes
             .iter()
@@ -51,7 +54,9 @@ impl History<'_> {
         let mut panels = vec![Panel { title: "Genes".to_owned(), lines: paths }];
         if !self.scores.is_empty() {
             let title = "Fitness: score against the base (dashed: the base changes)".to_owned();
-            panels.insert(0, Panel { title, lines: self.scores.clone() });
+            let line = |(name, scores): (String, Vec<f64>)| (name, plot::numbered(scores));
+            panels
+                .insert(0, Panel { title, lines: self.scores.iter().cloned().map(line).collect() });
         }
         let changes =
             (1..).zip(self.base_changes.iter().flatten()).filter(|&(_, &changed)| changed);

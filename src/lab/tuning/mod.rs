@@ -1,10 +1,13 @@
-//! Tuning parameters by play: a genetic algorithm, and SPSA.
+//! Tuning parameters: by fits to games, and by play with a genetic algorithm or SPSA.
 //!
-//! A run goes in steps, each fixed by the seed, the step's number and the state before it. The
-//! state is saved after each, so a run that is killed resumes and ends with the same bytes.
+//! A run by play goes in steps, each fixed by the seed, the step's number and the state before it.
+//! The state is saved after each, so a run that is killed resumes and ends with the same bytes.
 
 pub mod evolve;
+pub mod fit;
+pub mod fit_wdl;
 mod history;
+pub mod list;
 pub mod spsa;
 
 use std::fs::{self, File};
@@ -22,7 +25,7 @@ use crate::eval::Evaluation;
 use crate::files;
 use crate::params::Params;
 use crate::progress::say;
-use history::History;
+use history::RunHistory;
 
 const VERSION: i64 = 1;
 
@@ -33,10 +36,10 @@ struct Common {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// Fixes the whole run, on any number of threads or machines
-    #[arg(long, default_value_t = 1, value_parser = super::seed())]
+    #[arg(long, default_value_t = 1, value_parser = crate::lab::support::seed())]
     seed: u64,
     /// No iteration of a move's search starts after this many nodes
-    #[arg(long, default_value_t = 1000, value_parser = super::nodes())]
+    #[arg(long, default_value_t = 1000, value_parser = crate::lab::support::nodes())]
     nodes: u64,
     #[command(flatten)]
     player: PlayerArgs,
@@ -74,12 +77,12 @@ fn file_label(checksum: u32) -> String {
 }
 
 fn params_label(path: &Path) -> Result<String> {
-    Params::load(path)?;
+    Params::load(path, &drop)?;
     Ok(file_label(crc32fast::hash(&fs::read(path)?)))
 }
 
 /// A run's folder, and the means to play its games.
-struct Run {
+struct TuningRun {
     folder: PathBuf,
     identity: toml::Table,
     genes: Genes,
@@ -89,7 +92,7 @@ struct Run {
     _lock: File,
 }
 
-impl Run {
+impl TuningRun {
     /// Also returns the saved state, if the folder holds this very run.
     fn open<State: DeserializeOwned>(
         tuner: &str,
@@ -120,14 +123,16 @@ impl Run {
             settings,
         })?;
 
-        let lock = super::lock_folder(folder)?;
+        let lock = crate::lab::support::lock_folder(folder)?;
         let (saved_genes, state) = Self::load(folder, &identity)?.unzip();
+        let genes = saved_genes.unwrap_or(genes);
+        genes.notices().for_each(|notice| eprintln!("{notice}"));
         let runner = Runner::new(player, &common.venue, &folder.join("shards"));
         Ok((
             Self {
                 folder: folder.clone(),
                 identity,
-                genes: saved_genes.unwrap_or(genes),
+                genes,
                 seed: *seed,
                 nodes: *nodes,
                 runner,
@@ -182,13 +187,13 @@ impl Run {
     }
 
     /// The state goes first. The other files follow from it, and are written again on resuming.
-    fn save(&self, state: &impl Serialize, best: &[i32], history: &History) -> Result<()> {
+    fn save(&self, state: &impl Serialize, best: &[i32], history: &RunHistory) -> Result<()> {
         let saved =
             Saved { version: VERSION, genes: self.genes.clone(), settings: &self.identity, state };
         files::write(&self.folder.join("state.toml"), toml::to_string(&saved)?)?;
         files::write(&self.folder.join("best.toml"), self.genes.to_toml(best, self.params()))?;
         files::write(&self.folder.join("history.csv"), history.csv(&self.genes))?;
-        files::write(&self.folder.join("history.svg"), history.svg(&self.genes))
+        files::write(&self.folder.join("history.svg"), history.svg(&self.genes)?)
     }
 
     fn conclude(&self, best: &[i32], games: u64) {

@@ -7,11 +7,11 @@ use anyhow::Result;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::{Common, History, Run};
+use super::{Common, RunHistory, TuningRun};
 use crate::lab::games::duel::Pairing;
 use crate::lab::games::genes::{Chromosome, Gene};
-use crate::lab::games::opening::rng_for;
 use crate::progress::Progress;
+use crate::random::rng_for;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -19,13 +19,13 @@ pub struct Args {
     #[arg(long, default_value = "search")]
     genes: String,
     #[command(flatten)]
-    settings: Settings,
+    settings: SpsaSettings,
     #[command(flatten)]
     common: Common,
 }
 
 #[derive(Debug, Serialize, clap::Args)]
-struct Settings {
+struct SpsaSettings {
     /// Steps to take
     #[arg(long, default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     iterations: u32,
@@ -33,15 +33,15 @@ struct Settings {
     #[arg(long, default_value_t = 32, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     pairs: u32,
     /// The size of a nudge, as a share of the gene's range
-    #[arg(long, default_value_t = 0.08, value_parser = crate::lab::fraction)]
+    #[arg(long, default_value_t = 0.08, value_parser = crate::lab::support::fraction)]
     nudge: f32,
     /// The share of a nudge that one win moves a gene by; it falls to a tenth of this
-    #[arg(long, default_value_t = 0.02, value_parser = crate::lab::fraction)]
+    #[arg(long, default_value_t = 0.02, value_parser = crate::lab::support::fraction)]
     rate: f32,
 }
 
 #[derive(Serialize, Deserialize)]
-struct State {
+struct SpsaState {
     values: Vec<f64>,
     /// The rounded values after each iteration.
     path: Vec<Chromosome>,
@@ -53,10 +53,10 @@ pub fn nudge_size(span: i32, share: f32) -> f64 {
 }
 
 pub fn run(Args { genes, settings, common }: &Args) -> Result<()> {
-    let (run, saved) = Run::open("spsa", common, genes, settings)?;
+    let (run, saved) = TuningRun::open("spsa", common, genes, settings)?;
     let genes = &run.genes;
     let start = genes.read(run.params());
-    let mut state = saved.unwrap_or_else(|| State {
+    let mut state = saved.unwrap_or_else(|| SpsaState {
         values: start.iter().map(|&value| value.into()).collect(),
         path: Vec::new(),
     });
@@ -77,7 +77,7 @@ pub fn run(Args { genes, settings, common }: &Args) -> Result<()> {
         run.save(
             &state,
             best,
-            &History {
+            &RunHistory {
                 step: "iteration",
                 scores: Vec::new(),
                 games,
@@ -95,7 +95,7 @@ pub fn run(Args { genes, settings, common }: &Args) -> Result<()> {
     }
 }
 
-fn iterate(run: &Run, settings: &Settings, state: &mut State) -> Result<()> {
+fn iterate(run: &TuningRun, settings: &SpsaSettings, state: &mut SpsaState) -> Result<()> {
     let (number, pairs) = (state.path.len() as u64, settings.pairs as usize);
     let mut rng = rng_for(!run.seed, number);
     let mut nudge = |gene: &Gene| {

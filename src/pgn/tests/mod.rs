@@ -8,8 +8,8 @@ const TAGS: &str = "[Event \"A\"]\n[White \"B\"]\n\n";
 
 fn rewritten(text: &str) -> String {
     let write = |entry| match entry {
-        Entry::Game(game) => game.to_string(),
-        Entry::Note(note) => note_lines(&note),
+        PgnEntry::Game(game) => game.to_string(),
+        PgnEntry::Note(note) => note_lines(&note),
         other => panic!("{text} reads as {other:?}"),
     };
     entries(text).into_iter().map(write).collect()
@@ -143,7 +143,7 @@ fn other_languages_are_read_when_they_are_named() {
         assert_eq!(entries_with(text, &args), wanted);
         let refusal = entries(text);
         assert!(
-            matches!(&refusal[..], [Entry::Refused { reason, .. }] if reason.contains("--pieces"))
+            matches!(&refusal[..], [PgnEntry::Refused { reason, .. }] if reason.contains("--pieces"))
         );
     }
     assert!(
@@ -187,7 +187,7 @@ fn a_bad_game_names_its_line_and_word_and_loses_only_itself() {
         (&deep, "limit of 500"),
     ] {
         match &entries(&format!("1. d4 *\n{bad}\n[Event \"B\"]\n1. c4 {{ c }} *"))[..] {
-            [Entry::Game(_), Entry::Refused { text, reason }, Entry::Game(_)] => {
+            [PgnEntry::Game(_), PgnEntry::Refused { text, reason }, PgnEntry::Game(_)] => {
                 assert!(reason.starts_with("line 2: ") && reason.contains(cause), "{reason}");
                 assert_eq!(text.trim(), bad);
             }
@@ -200,10 +200,10 @@ fn a_bad_game_names_its_line_and_word_and_loses_only_itself() {
 fn an_oversized_game_is_passed_on_whole_and_the_next_is_read() {
     let huge = format!("{TAGS}1. e4 {{ {} }} *\n\n", "long words\n".repeat(1_800_000));
     let mut read = entries(&format!("{huge}{TAGS}1. d4 *"));
-    assert!(matches!(read.pop(), Some(Entry::Game(game)) if game.tags.len() == 2));
+    assert!(matches!(read.pop(), Some(PgnEntry::Game(game)) if game.tags.len() == 2));
     let text = read.into_iter().map(|entry| match entry {
-        Entry::Refused { text, reason } if reason.contains("limit of 16 MiB") => text,
-        Entry::Overflow(text) => text,
+        PgnEntry::Refused { text, reason } if reason.contains("limit of 16 MiB") => text,
+        PgnEntry::Overflow(text) => text,
         _ => panic!("the game was not refused"),
     });
     assert!(text.collect::<String>() == huge);

@@ -1,16 +1,16 @@
 //! Random annotated games, written in random spellings, whole and damaged.
 
 use rand::prelude::*;
-use rand_chacha::ChaCha8Rng;
 
 use crate::chess::{CastlingMode, Color, Move, MoveKind, Outcome, Position, Role};
 use crate::pgn::glyph::SIGNS;
 use crate::pgn::testing::entries;
-use crate::pgn::{Annotated, Comments, Entry, Glyph, PgnGame, Variation, note_lines};
+use crate::pgn::{Annotated, Comments, Glyph, PgnEntry, PgnGame, SideLine, note_lines};
+use crate::random::SeededRng;
 
 /// Makes a tree and its text together.
 struct Author {
-    rng: ChaCha8Rng,
+    rng: SeededRng,
     text: String,
     /// Makes each word of prose unique, so that its loss shows.
     words: u32,
@@ -18,7 +18,7 @@ struct Author {
 
 impl Author {
     fn new(seed: u64) -> Self {
-        Self { rng: ChaCha8Rng::seed_from_u64(seed), text: String::new(), words: 0 }
+        Self { rng: crate::random::rng_for(seed, 0), text: String::new(), words: 0 }
     }
 
     fn one_of<'a>(&mut self, choices: &[&'a str]) -> &'a str {
@@ -61,7 +61,7 @@ impl Author {
             let value = self.one_of(&[value.as_str(), &escaped]);
             self.put(&format!("[{name} \"{value}\"]"));
         }
-        Variation { intro: game.intro, moves: game.moves } = self.line(start, 40);
+        SideLine { intro: game.intro, moves: game.moves } = self.line(start, 40);
         let results = [
             (None, ["*", "*", "*"]),
             (Some(Outcome::Win(Color::White)), ["1-0", "1:0", "1–0"]),
@@ -73,8 +73,8 @@ impl Author {
         PgnGame { outcome, ..game }
     }
 
-    fn line(&mut self, mut position: Position, plies: usize) -> Variation {
-        let mut line = Variation { intro: self.comments(), moves: Vec::new() };
+    fn line(&mut self, mut position: Position, plies: usize) -> SideLine {
+        let mut line = SideLine { intro: self.comments(), moves: Vec::new() };
         for _ in 0..self.rng.random_range(1..=plies) {
             let Some(&mv) = position.legal_moves().choose(&mut self.rng) else { break };
             let dots = position.turn().fold_wb([". ", ".", " "], ["... ", "…", ". ... "]);
@@ -134,14 +134,14 @@ impl Author {
     }
 }
 
-fn write(entries: &[Entry]) -> String {
-    let write = |entry: &Entry| match entry {
-        Entry::Game(game) => game.to_string(),
-        Entry::Note(note) => note_lines(note),
-        Entry::Refused { text, reason } => {
+fn write(entries: &[PgnEntry]) -> String {
+    let write = |entry: &PgnEntry| match entry {
+        PgnEntry::Game(game) => game.to_string(),
+        PgnEntry::Note(note) => note_lines(note),
+        PgnEntry::Refused { text, reason } => {
             format!("{text}({})", &reason[..reason.find(':').unwrap()])
         }
-        Entry::Overflow(text) => text.clone(),
+        PgnEntry::Overflow(text) => text.clone(),
     };
     entries.iter().map(write).collect()
 }
@@ -152,7 +152,7 @@ fn any_spelling_of_a_tree_reads_back_as_that_tree() {
         let mut author = Author::new(seed);
         let games = [author.game(), author.game()];
         let written: String = games.iter().map(PgnGame::to_string).collect();
-        let wanted = games.map(|game| Entry::Game(Box::new(game)));
+        let wanted = games.map(|game| PgnEntry::Game(Box::new(game)));
         for text in [&author.text, &written] {
             let read = entries(text);
             assert!(read == wanted, "{text}\nreads as\n{}\nand not as\n{written}", write(&read));
@@ -204,7 +204,7 @@ fn a_damaged_game_is_refused_or_has_lost_no_word() {
         let castlings = written.matches("O-O").count();
         assert!(squares_kept + castlings >= squares, "{damaged}\n{written}");
         match &read[0] {
-            Entry::Game(game) => {
+            PgnEntry::Game(game) => {
                 accepted += usize::from(count_moves(&game.moves) != count_moves(&first.moves))
             }
             _ => refused += 1,

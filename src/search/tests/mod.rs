@@ -1,5 +1,6 @@
 //! What the search as a whole must find.
 
+mod mates;
 mod tablebases;
 mod timing;
 
@@ -124,5 +125,21 @@ fn a_repetition_saves_a_lost_game_only_the_third_time() {
             |moves| search.analyse(&game(fen, moves), &Limits::depth(Depth(4))).best().unwrap().1;
         assert!(score("g8h8 b1c3 h8g8").get() < -300);
         assert_eq!(score("g8h8 b1c3 h8g8 c3b1 g8h8 b1c3 h8g8"), Score::DRAW);
+    }
+}
+
+/// The search's invariants are `debug_assert!`s, and whole games reach the corners that break them.
+#[test]
+fn whole_games_keep_the_invariants() {
+    for (threads, mut search) in [1, 2].into_iter().zip(searches()) {
+        search.set_threads(threads).unwrap();
+        for start in [518, 7, 900].map(crate::chess::Position::chess960) {
+            let mut game = Game::new(start);
+            while game.ending().is_none() {
+                let (mv, _) = search.analyse(&game, &Limits::soft_nodes(3000)).best().unwrap();
+                assert!(game.position().is_legal(mv));
+                game.play(mv);
+            }
+        }
     }
 }

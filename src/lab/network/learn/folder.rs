@@ -7,18 +7,18 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::history;
-use super::state::{FORMAT, State};
-use super::window::Window;
+use super::state::{FORMAT, LearnState};
+use super::window::ReplayWindow;
 use crate::eval::nnue::{Network, Shape};
 use crate::files;
-use crate::lab::lock_folder;
 use crate::lab::network::checkpoint::MAX_FILE_BYTES;
+use crate::lab::support::lock_folder;
 
 pub struct Folder {
     path: PathBuf,
     /// The network that the run began with, against which it measures itself.
     start: Arc<Network>,
-    pub window: Window,
+    pub window: ReplayWindow,
     _lock: File,
 }
 
@@ -49,10 +49,15 @@ impl Folder {
                     path.display()
                 );
             }
-            State::new(&start, 0, 0)?.grow_to(check(*start.shape())?, 0)?;
+            LearnState::new(&start, 0, 0)?.grow_to(check(*start.shape())?, 0)?;
             files::write(&kept, start.to_bytes())?;
         }
-        Ok(Self { path: path.to_owned(), start, window: Window::open(path.join("window"))?, _lock })
+        Ok(Self {
+            path: path.to_owned(),
+            start,
+            window: ReplayWindow::open(path.join("window"))?,
+            _lock,
+        })
     }
 
     pub fn start(&self) -> &Arc<Network> {
@@ -64,12 +69,12 @@ impl Folder {
     }
 
     /// Goes on from the checkpoint; if that is lost, from the newest network; else from the start.
-    pub fn resume(&self, seed: u64) -> Result<State> {
+    pub fn resume(&self, seed: u64) -> Result<LearnState> {
         let path = self.path.join("checkpoint");
         if path.exists() {
             let cannot = || format!("cannot resume from {}", path.display());
             let bytes = files::read(&path, MAX_FILE_BYTES).with_context(cannot)?;
-            match State::from_bytes(&bytes).with_context(cannot) {
+            match LearnState::from_bytes(&bytes).with_context(cannot) {
                 Ok(state) => return Ok(state),
                 // A sound file of another kind or version is somebody's work.
                 Err(error)
@@ -81,16 +86,21 @@ impl Folder {
             }
         }
         match self.network().exists() {
-            true => State::new(&*Network::load(&self.network())?, self.window.next_round()?, seed),
-            false => State::new(&self.start, 0, seed),
+            true => {
+                LearnState::new(&*Network::load(&self.network())?, self.window.next_round()?, seed)
+            }
+            false => LearnState::new(&self.start, 0, seed),
         }
     }
 
-    pub fn save(&self, state: &State) -> Result<()> {
+    pub fn save(&self, state: &LearnState) -> Result<()> {
         files::write(&self.path.join("checkpoint"), state.to_bytes()?)?;
         files::write(&self.network(), state.network()?.to_bytes())?;
         let rounds = &state.header.history;
         files::write(&self.path.join("progress.csv"), history::table(rounds))?;
-        files::write(&self.path.join("progress.svg"), history::plot(self.start.positions(), rounds))
+        files::write(
+            &self.path.join("progress.svg"),
+            history::plot(self.start.positions(), rounds)?,
+        )
     }
 }

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::rating::Elo;
-use crate::lab::plot::{self, Chart};
+use crate::lab::support::plot::{self, Panel};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Round {
@@ -43,7 +44,7 @@ pub fn table(rounds: &[Round]) -> String {
 }
 
 /// `start` is the positions of the starting network.
-pub fn plot(start: u64, rounds: &[Round]) -> String {
+pub fn plot(start: u64, rounds: &[Round]) -> Result<String> {
     let line = |name: &str, first: Option<f64>, value: fn(&Round) -> Option<f64>| {
         let points =
             rounds.iter().filter_map(|round| Some((millions(round.positions), value(round)?)));
@@ -59,9 +60,9 @@ pub fn plot(start: u64, rounds: &[Round]) -> String {
         line("new games", None, |round| Some(round.loss)),
         line("training", None, |round| Some(round.training_loss)),
     ];
-    let charts = [
-        Chart { title: "Elo against the starting network".to_owned(), lines: elo },
-        Chart { title: "Mean squared error".to_owned(), lines: loss },
+    let panels = [
+        Panel { title: "Elo against the starting network".to_owned(), lines: elo },
+        Panel { title: "Mean squared error".to_owned(), lines: loss },
     ];
-    plot::draw_charts("millions of positions", &charts, &[])
+    plot::draw("millions of positions", &panels, &[])
 }

@@ -1,13 +1,13 @@
 //! Evens out what the games offer to learn from.
 
 use rand::RngExt;
-use rand_chacha::ChaCha8Rng;
 
 use crate::eval::is_known_win;
 use crate::eval::nnue::Shape;
 use crate::lab::games::opening::random_ending;
+use crate::lab::games::records::Labeller;
 use crate::lab::network::sample::Sample;
-use crate::lab::records::Labeller;
+use crate::random::SeededRng;
 
 /// The largest share of the samples that may have the same number of men.
 const MOST_OF_ONE_COUNT: f64 = 0.045;
@@ -16,7 +16,7 @@ const SAMPLES_PER_TABLEBASE_POSITION: usize = 50;
 
 /// Long endings fill games with positions that are much alike, so those are thinned. Another pass
 /// over the same games keeps other ones.
-pub fn balance_by_men(samples: &mut Vec<Sample>, rng: &mut ChaCha8Rng) {
+pub fn balance_by_men(samples: &mut Vec<Sample>, rng: &mut SeededRng) {
     let mut counts = [0.0; 33];
     samples.iter().for_each(|sample| counts[sample.pieces.len()] += 1.0);
     let most = MOST_OF_ONE_COUNT * samples.len() as f64;
@@ -29,7 +29,7 @@ pub fn add_tablebase_positions(
     samples: &mut Vec<Sample>,
     labeller: &Labeller,
     shape: &Shape,
-    rng: &mut ChaCha8Rng,
+    rng: &mut SeededRng,
 ) {
     if labeller.tablebases.is_none() {
         return;
@@ -47,8 +47,8 @@ pub fn add_tablebase_positions(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lab::games::opening::rng_for;
-    use crate::lab::records::Target;
+    use crate::lab::games::records::Target;
+    use crate::random::rng_for;
 
     #[test]
     fn a_count_of_men_that_abounds_is_thinned_and_a_rare_one_is_kept() {

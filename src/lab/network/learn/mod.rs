@@ -18,23 +18,23 @@ use std::time::Instant;
 use anyhow::Result;
 use rand::seq::SliceRandom;
 
-use super::optimiser::Step;
+use super::optimiser::StepSize;
 use super::sample::Sample;
 use super::shape_args::ShapeArgs;
 use super::trainer::{GAMES_UNPACKED, Loss, Trainer, part};
 use crate::eval::Evaluation;
 use crate::eval::nnue::Network;
-use crate::lab::games::opening::rng_for;
 use crate::lab::games::player::Player;
+use crate::lab::games::records::{Collection, Labeller};
+use crate::lab::games::selfplay::Starts;
 use crate::lab::games::{Runner, Venue};
-use crate::lab::records::{Collection, Labeller};
-use crate::lab::selfplay::Starts;
-use crate::lab::{fraction, nodes, seed};
+use crate::lab::support::{fraction, nodes, seed};
 use crate::progress::say;
+use crate::random::rng_for;
 use crate::tablebase::Probing;
 use folder::Folder;
 use history::Round;
-use state::State;
+use state::LearnState;
 
 /// A round is undone if it leaves the loss this many times what it was.
 const BLOW_UP: f64 = 2.0;
@@ -136,7 +136,7 @@ pub fn run(args: &Args) -> Result<()> {
 struct Learner<'a> {
     args: &'a Args,
     folder: Folder,
-    state: State,
+    state: LearnState,
     labeller: Labeller,
     trainer: Trainer,
 }
@@ -207,7 +207,7 @@ impl Learner<'_> {
         // Large steps on the few games of a new window would wipe out what earlier ones taught.
         let filled =
             (games.len() as f32 / (args.games * args.reuse.min(args.window)) as f32).min(1.0);
-        let step = Step { rate: filled * self.state.rate(args.rate), decay: 0.0 };
+        let step = StepSize { rate: filled * self.state.rate(args.rate), decay: 0.0 };
 
         let (mut order, mut rng) = (Vec::from_iter(0..games.len()), rng_for(args.seed, round));
         order.shuffle(&mut rng);

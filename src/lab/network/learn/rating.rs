@@ -5,9 +5,10 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::lab::games::duel::play_pair;
-use crate::lab::games::opening::{Recipe, rng_for};
+use crate::lab::games::opening::OpeningRecipe;
 use crate::lab::games::player::Player;
 use crate::parallel;
+use crate::random::rng_for;
 use crate::search::Search;
 
 #[derive(Debug, clap::Args)]
@@ -20,7 +21,7 @@ pub struct Args {
     #[arg(long, default_value_t = 200, value_parser = clap::value_parser!(u64).range(1..))]
     match_pairs: u64,
     /// Its nodes a move
-    #[arg(long, default_value_t = 1000, value_parser = crate::lab::nodes())]
+    #[arg(long, default_value_t = 1000, value_parser = crate::lab::support::nodes())]
     match_nodes: u64,
 }
 
@@ -46,7 +47,7 @@ impl Args {
         let searches = || Ok([players[0].search(nodes)?, players[1].search(nodes)?]);
         let play = |searches: &mut [Search; 2], pair| {
             searches[1].clear();
-            let start = Recipe::PLAYABLE.draw(&mut rng_for(rounds, pair), &mut searches[1]);
+            let start = OpeningRecipe::PLAYABLE.draw(&mut rng_for(rounds, pair), &mut searches[1]);
             Ok(play_pair(&start, searches, nodes))
         };
         let mut pairs = Vec::new();

@@ -6,21 +6,21 @@ use serde::{Deserialize, Serialize};
 use super::history::Round;
 use crate::eval::nnue::{Network, Shape};
 use crate::files::Format;
-use crate::lab::network::checkpoint::{Reader, Writer};
+use crate::lab::network::checkpoint::{CheckpointReader, CheckpointWriter};
 use crate::lab::network::optimiser::Optimiser;
-use crate::lab::network::weights::Weights;
+use crate::lab::network::weights::FloatWeights;
 
 pub const FORMAT: Format =
     Format { name: "checkpoint of `learn`", signature: *b"FARSLERN", version: 1 };
 
 /// From this many positions on, the rate falls: each new one counts for less against the others.
 const FULL_RATE_POSITIONS: f32 = 1e8;
-/// An average over a time in which new units took over much work would lack that work. So it reaches
-/// back over this share at most of the positions since the network grew.
+/// An average over a time in which new units took over much work would lack that work. So it
+/// reaches back over this share at most of the positions since the network grew.
 const SHARE_SINCE_GROWTH: f32 = 0.4;
 
 #[derive(Serialize, Deserialize)]
-pub struct Header {
+pub struct LearnHeader {
     shape: Shape,
     /// The rounds that are done.
     pub round: u64,
@@ -32,17 +32,23 @@ pub struct Header {
     pub history: Vec<Round>,
 }
 
-pub struct State {
-    pub header: Header,
+pub struct LearnState {
+    pub header: LearnHeader,
     pub optimiser: Optimiser,
-    pub average: Weights,
+    pub average: FloatWeights,
 }
 
-impl State {
+impl LearnState {
     pub fn new(network: &Network, round: u64, seed: u64) -> Result<Self> {
         let (shape, positions) = (*network.shape(), network.positions());
-        let header =
-            Header { shape, round, positions, grown_at: None, damping: 1.0, history: Vec::new() };
+        let header = LearnHeader {
+            shape,
+            round,
+            positions,
+            grown_at: None,
+            damping: 1.0,
+            history: Vec::new(),
+        };
         let mut state = Self::blank(header, seed);
         state.inherit(network).map(|()| state)
     }
@@ -60,7 +66,7 @@ impl State {
             return Ok(());
         }
         let network = self.network()?;
-        self.average = Weights::random(shape, seed);
+        self.average = FloatWeights::random(shape, seed);
         (self.header.shape, self.header.grown_at) = (shape, Some(self.header.positions));
         self.inherit(&network)
     }
@@ -92,14 +98,14 @@ impl State {
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        Ok(Writer::new(&self.header)?
+        Ok(CheckpointWriter::new(&self.header)?
             .optimiser(&self.optimiser)
             .weights(&self.average)
             .seal(&FORMAT))
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (header, mut reader) = Reader::open::<Header>(&FORMAT, bytes)?;
+        let (header, mut reader) = CheckpointReader::open::<LearnHeader>(&FORMAT, bytes)?;
         header.shape.checked()?;
         let mut state = Self::blank(header, 0);
         reader.weights_and_moments(&mut state.optimiser)?;
@@ -108,8 +114,8 @@ impl State {
         reader.finish().map(|()| state)
     }
 
-    fn blank(header: Header, seed: u64) -> Self {
-        let average = Weights::random(header.shape, seed);
+    fn blank(header: LearnHeader, seed: u64) -> Self {
+        let average = FloatWeights::random(header.shape, seed);
         Self { header, optimiser: Optimiser::new(average.clone()), average }
     }
 
@@ -126,7 +132,7 @@ mod tests {
 
     #[test]
     fn the_average_moves_by_the_new_positions_share_of_its_reach() {
-        let mut state = State::new(&Network::arbitrary(Shape::plain(64, 1)), 0, 1).unwrap();
+        let mut state = LearnState::new(&Network::arbitrary(Shape::plain(64, 1)), 0, 1).unwrap();
         state.header.positions = 3000;
         let before = state.average[(0, 0)].0[0];
         state.optimiser.weights[(0, 0)].0[0] += 1.0;
@@ -142,6 +148,6 @@ mod tests {
         let numbers = (0..(4 * 64 + 1) * rows).flat_map(|number| (number as f32).to_le_bytes());
         let start = [&b"FARSLERN\x01\0\0\0"[..], &length, header.as_bytes()].concat();
         let bytes = crate::files::with_checksum(start.into_iter().chain(numbers).collect());
-        assert!(State::from_bytes(&bytes).unwrap().to_bytes().unwrap() == bytes);
+        assert!(LearnState::from_bytes(&bytes).unwrap().to_bytes().unwrap() == bytes);
     }
 }

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use crate::files;
-use crate::lab::records::{Appender, Collection};
+use crate::lab::games::records::{Appender, Collection};
 
-pub struct Window(PathBuf);
+pub struct ReplayWindow(PathBuf);
 
 /// The rounds whose games `round` trains on. They lie at even distances behind it, so each game is
 /// used `reuse` times, and has faded from the weights before it comes again.
@@ -17,7 +17,7 @@ pub fn due(round: u64, window: u64, reuse: u64) -> impl Iterator<Item = u64> {
     (0..reuse).filter_map(move |turn| round.checked_sub(turn * window / reuse))
 }
 
-impl Window {
+impl ReplayWindow {
     pub fn open(folder: PathBuf) -> Result<Self> {
         files::create_folder(&folder).map(|()| Self(folder))
     }

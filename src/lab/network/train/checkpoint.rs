@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Recipe;
 use crate::files::{self, Format};
-use crate::lab::adam::SECOND_DECAY;
-use crate::lab::network::checkpoint::{MAX_FILE_BYTES, Reader, Writer};
+use crate::lab::network::checkpoint::{CheckpointReader, CheckpointWriter, MAX_FILE_BYTES};
 use crate::lab::network::optimiser::Optimiser;
-use crate::lab::network::weights::Weights;
+use crate::lab::network::weights::FloatWeights;
+use crate::lab::support::adam::SECOND_DECAY;
 
 pub const FORMAT: Format = Format { name: "checkpoint", signature: *b"FARSCKPT", version: 2 };
 
@@ -21,7 +21,7 @@ pub struct Losses {
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub struct Header {
+pub struct TrainHeader {
     /// Only version 1 has this, in place of each row's warmth.
     steps: Option<u64>,
     /// Tells the run's games from others. Version 1 does not record it.
@@ -34,15 +34,16 @@ pub struct Header {
 }
 
 pub struct Checkpoint {
-    pub header: Header,
+    pub header: TrainHeader,
     pub optimiser: Optimiser,
 }
 
 impl Checkpoint {
     pub fn fresh(recipe: &Recipe) -> Result<Self> {
         let (recipe, epochs) = (recipe.clone(), Vec::new());
-        let optimiser = Optimiser::new(Weights::random(recipe.shape()?, recipe.seed));
-        let header = Header { steps: None, games_checksum: None, positions: 0, recipe, epochs };
+        let optimiser = Optimiser::new(FloatWeights::random(recipe.shape()?, recipe.seed));
+        let header =
+            TrainHeader { steps: None, games_checksum: None, positions: 0, recipe, epochs };
         Ok(Self { header, optimiser })
     }
 
@@ -53,11 +54,11 @@ impl Checkpoint {
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        Ok(Writer::new(&self.header)?.optimiser(&self.optimiser).seal(&FORMAT))
+        Ok(CheckpointWriter::new(&self.header)?.optimiser(&self.optimiser).seal(&FORMAT))
     }
 
     fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (mut header, mut reader) = Reader::open::<Header>(&FORMAT, bytes)?;
+        let (mut header, mut reader) = CheckpointReader::open::<TrainHeader>(&FORMAT, bytes)?;
         let mut optimiser = Self::fresh(&header.recipe)?.optimiser;
         reader.weights_and_moments(&mut optimiser)?;
         match header.steps.take() {

@@ -9,18 +9,18 @@ use anyhow::{Result, ensure};
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
-use super::optimiser::{Optimiser, Step};
+use super::optimiser::{Optimiser, StepSize};
 use super::sample::Sample;
 use super::shape_args::ShapeArgs;
 use super::trainer::{GAMES_UNPACKED, Loss, Trainer, part};
 use crate::eval::nnue::{KingBuckets, Network, Shape, TILE};
 use crate::files;
-use crate::lab::adam::step_size;
-use crate::lab::games::opening::rng_for;
-use crate::lab::plot::{self, Panel};
-use crate::lab::records::{Collection, Labeller};
-use crate::lab::{fraction, lock_folder, seed};
+use crate::lab::games::records::{Collection, Labeller};
+use crate::lab::support::adam::step_size;
+use crate::lab::support::plot::{self, Panel};
+use crate::lab::support::{fraction, lock_folder, seed};
 use crate::progress::{Progress, Threads, say};
+use crate::random::rng_for;
 use checkpoint::{Checkpoint, Losses};
 
 #[derive(Debug, clap::Args)]
@@ -125,7 +125,7 @@ pub fn run(args: &Args) -> Result<()> {
         "the network that --from names would be overwritten; choose another --out"
     );
     let games = Collection::load(&args.games)?;
-    let mut run = Run::new(&games, recipe, args.threads.count())?;
+    let mut run = TrainingRun::new(&games, recipe, args.threads.count())?;
     let _lock = lock_folder(&args.out)?;
     let mut state = resume_or_start(&args.out, recipe, start.as_deref(), &games)?;
 
@@ -185,7 +185,7 @@ fn resume_or_start(
 }
 
 /// The games of a run. They are shuffled for each epoch, and read a share at a time.
-struct Run<'a> {
+struct TrainingRun<'a> {
     games: &'a Collection,
     recipe: &'a Recipe,
     training: Vec<usize>,
@@ -193,7 +193,7 @@ struct Run<'a> {
     trainer: Trainer,
 }
 
-impl<'a> Run<'a> {
+impl<'a> TrainingRun<'a> {
     fn new(games: &'a Collection, recipe: &'a Recipe, threads: usize) -> Result<Self> {
         let (training, held_out) = games.split();
         ensure!(!held_out.is_empty(), "{} games are too few to train on", games.len());
@@ -216,7 +216,7 @@ impl<'a> Run<'a> {
             samples.shuffle(&mut rng);
             let schedule = |done: f32| {
                 let epochs = epoch as f32 + (share as f32 + done) / shares as f32;
-                Step {
+                StepSize {
                     rate: step_size(recipe.rate, epochs / recipe.epochs as f32),
                     decay: recipe.decay,
                 }
@@ -250,7 +250,7 @@ fn export(state: &Checkpoint, start: Option<&Network>, folder: &Path) -> Result<
     files::write(&folder.join("network.nnue"), optimiser.weights.quantise(positions)?.to_bytes())?;
 
     let curve = |name: &str, loss: fn(&Losses) -> f64| {
-        (name.to_owned(), header.epochs.iter().map(loss).collect())
+        (name.to_owned(), plot::numbered(header.epochs.iter().map(loss)))
     };
     let lines = vec![
         curve("training games", |losses| losses.training),
@@ -258,6 +258,6 @@ fn export(state: &Checkpoint, start: Option<&Network>, folder: &Path) -> Result<
     ];
     files::write(
         &folder.join("loss.svg"),
-        plot::draw("epoch", &[Panel { title: "Mean squared error".to_owned(), lines }], &[]),
+        plot::draw("epoch", &[Panel { title: "Mean squared error".to_owned(), lines }], &[])?,
     )
 }

@@ -1,11 +1,11 @@
 //! Where new chromosomes come from. It is all in integers, which every machine computes alike.
 
 use rand::RngExt;
-use rand_chacha::ChaCha8Rng;
 
-use super::Settings;
+use super::EvolveSettings;
 use super::race::Entrant;
 use crate::lab::games::genes::{Chromosome, Gene, Genes};
+use crate::random::SeededRng;
 
 /// One gene in this many mutates, by up to this fraction of its range.
 const MUTATION_ODDS: u32 = 10;
@@ -13,7 +13,7 @@ const MUTATION_FRACTION: i32 = 20;
 /// In half of all new chromosomes, the pieces grow or shrink together by up to this percentage.
 const PAWN_DRIFT: i32 = 35;
 
-pub fn random(genes: &Genes, rng: &mut ChaCha8Rng) -> Chromosome {
+pub fn random(genes: &Genes, rng: &mut SeededRng) -> Chromosome {
     genes.iter().map(|gene| rng.random_range(gene.range())).collect()
 }
 
@@ -22,8 +22,8 @@ pub fn random(genes: &Genes, rng: &mut ChaCha8Rng) -> Chromosome {
 pub fn scatter(
     genes: &Genes,
     centre: &Chromosome,
-    settings: &Settings,
-    rng: &mut ChaCha8Rng,
+    settings: &EvolveSettings,
+    rng: &mut SeededRng,
 ) -> Vec<Chromosome> {
     let stray = |number: u32| {
         let values = genes.iter().zip(centre).map(|(gene, value)| {
@@ -41,7 +41,7 @@ pub fn offspring(
     genes: &Genes,
     champion: &Chromosome,
     ranked: &[Entrant],
-    rng: &mut ChaCha8Rng,
+    rng: &mut SeededRng,
 ) -> Vec<Chromosome> {
     let parents: Vec<_> =
         ranked[..(ranked.len() / 3).max(2)].iter().map(|entrant| &entrant.chromosome).collect();
@@ -59,7 +59,7 @@ pub fn offspring(
 }
 
 /// Each gene falls between the parents' values or a little beyond, so the pool can still travel.
-fn cross(genes: &Genes, [mother, father]: [&Chromosome; 2], rng: &mut ChaCha8Rng) -> Chromosome {
+fn cross(genes: &Genes, [mother, father]: [&Chromosome; 2], rng: &mut SeededRng) -> Chromosome {
     let inherited = genes.iter().zip(mother.iter().zip(father)).map(|(gene, (&a, &b))| {
         let (beyond, slight) = ((a - b).abs() / 4, (gene.span() / MUTATION_FRACTION).max(1));
         let mutation =
@@ -70,8 +70,9 @@ fn cross(genes: &Genes, [mother, father]: [&Chromosome; 2], rng: &mut ChaCha8Rng
 }
 
 /// The pawn is locked, so trying another value for it means scaling all the pieces the other way.
-/// Without this a pool settles on pieces that are right beside each other and wrong beside the pawn.
-fn drift(genes: &Genes, mut chromosome: Chromosome, rng: &mut ChaCha8Rng) -> Chromosome {
+/// Without this a pool settles on pieces that are right beside each other and wrong beside the
+/// pawn.
+fn drift(genes: &Genes, mut chromosome: Chromosome, rng: &mut SeededRng) -> Chromosome {
     let percent =
         100 + i32::from(rng.random::<bool>()) * rng.random_range(-PAWN_DRIFT..=PAWN_DRIFT);
     for (gene, value) in genes.iter().zip(&mut chromosome) {
@@ -85,7 +86,7 @@ fn drift(genes: &Genes, mut chromosome: Chromosome, rng: &mut ChaCha8Rng) -> Chr
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lab::games::opening::rng_for;
+    use crate::random::rng_for;
 
     #[test]
     fn breeding_climbs_to_a_known_optimum_and_keeps_its_champion() {

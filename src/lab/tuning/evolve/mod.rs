@@ -11,11 +11,11 @@ use std::path::Path;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{Common, History, Run, params_label};
+use super::{Common, RunHistory, TuningRun, params_label};
 use crate::lab::games::genes::Chromosome;
-use crate::lab::games::opening::rng_for;
 use crate::params::Params;
 use crate::progress::Progress;
+use crate::random::rng_for;
 use race::{Entrant, Race};
 
 /// The base is outgrown when the worse half of the pool scores this much against it too.
@@ -33,13 +33,13 @@ pub struct Args {
     #[arg(long)]
     around: Option<String>,
     #[command(flatten)]
-    settings: Settings,
+    settings: EvolveSettings,
     #[command(flatten)]
     common: Common,
 }
 
 #[derive(Debug, Serialize, clap::Args)]
-struct Settings {
+struct EvolveSettings {
     /// Chromosomes in the pool
     #[arg(long, default_value_t = 16, value_parser = clap::value_parser!(u32).range(4..=10_000))]
     population: u32,
@@ -53,7 +53,7 @@ struct Settings {
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     patience: u32,
     /// The furthest that a pool drawn round given values strays, as a share of each range
-    #[arg(long, default_value_t = 0.5, value_parser = crate::lab::fraction)]
+    #[arg(long, default_value_t = 0.5, value_parser = crate::lab::support::fraction)]
     spread: f32,
 }
 
@@ -63,11 +63,11 @@ struct Origin<'a> {
     base: Option<String>,
     around: Option<String>,
     #[serde(flatten)]
-    settings: &'a Settings,
+    settings: &'a EvolveSettings,
 }
 
 #[derive(Serialize, Deserialize)]
-struct State {
+struct EvolveState {
     base: Chromosome,
     pool: Vec<Chromosome>,
     /// The fittest against this base, with the games that have confirmed it.
@@ -95,8 +95,8 @@ pub fn run(args: &Args) -> Result<()> {
         around: around.map(label).transpose()?,
         settings,
     };
-    let (run, saved) = Run::open("evolve", common, genes, origin)?;
-    let mut state = saved.map_or_else(|| State::new(&run, base, around, settings), Ok)?;
+    let (run, saved) = TuningRun::open("evolve", common, genes, origin)?;
+    let mut state = saved.map_or_else(|| EvolveState::new(&run, base, around, settings), Ok)?;
     run.check_state(
         state.pool.len() == settings.population as usize
             && state.chromosomes().all(|values| run.genes.admit(values)),
@@ -122,12 +122,12 @@ fn source_file(source: &str) -> Option<&Path> {
     (source != "defaults").then_some(Path::new(source))
 }
 
-impl State {
+impl EvolveState {
     fn new(
-        run: &Run,
+        run: &TuningRun,
         base: Option<&str>,
         around: Option<&str>,
-        settings: &Settings,
+        settings: &EvolveSettings,
     ) -> Result<Self> {
         let (genes, mut rng) = (&run.genes, rng_for(!run.seed, 0));
         let values =
@@ -154,7 +154,7 @@ impl State {
             .map_or(&self.base, |champion| &champion.chromosome)
     }
 
-    fn breed_generation(&mut self, run: &Run, settings: &Settings) -> Result<()> {
+    fn breed_generation(&mut self, run: &TuningRun, settings: &EvolveSettings) -> Result<()> {
         let number = self.history.len() as u64 + 1;
         let mut race = Race::new(run, &self.base, number, settings.games.div_ceil(2));
         let ranked = race.rank(std::mem::take(&mut self.pool))?;
@@ -187,9 +187,9 @@ impl State {
         Ok(())
     }
 
-    fn history(&self) -> History<'_> {
+    fn history(&self) -> RunHistory<'_> {
         let rows = || self.history.iter();
-        History {
+        RunHistory {
             step: "generation",
             scores: vec![
                 ("champion".to_owned(), rows().map(|row| row.champion).collect()),

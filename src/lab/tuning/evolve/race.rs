@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::Run;
+use super::TuningRun;
 use crate::lab::games::duel::Pairing;
 use crate::lab::games::genes::Chromosome;
 
@@ -38,7 +38,7 @@ impl Entrant {
 
 /// The games of one generation.
 pub struct Race<'a> {
-    run: &'a Run,
+    run: &'a TuningRun,
     base: &'a Chromosome,
     /// The most pairs that an entrant plays to be ranked.
     pairs: u32,
@@ -47,7 +47,7 @@ pub struct Race<'a> {
 }
 
 impl<'a> Race<'a> {
-    pub fn new(run: &'a Run, base: &'a Chromosome, generation: u64, pairs: u32) -> Self {
+    pub fn new(run: &'a TuningRun, base: &'a Chromosome, generation: u64, pairs: u32) -> Self {
         Self { run, base, pairs, next_opening: generation << 32, games: 0 }
     }
 

@@ -1,0 +1,105 @@
+//! The human opponent.
+
+use std::fmt;
+use std::sync::Arc;
+
+use shakmaty::Move;
+
+use super::game::{ChessGame, export};
+use crate::eval::Evaluation;
+use crate::human::{Human, Model, Persona, Rating};
+
+/// How many times the player's oversights are drawn for its probabilities.
+const TRIALS: u64 = 32;
+
+/// Plays as a person of a given rating does, oversights included.
+///
+/// ```
+/// use farsight::{ChessGame, Person};
+///
+/// let (mut person, game) = (Person::new(1500).with_seed(7), ChessGame::new());
+/// assert_eq!(person.choose(&game), person.choose(&game));
+///
+/// let chances = person.probabilities(&game);
+/// let total: f32 = chances.iter().map(|(_, chance)| chance).sum();
+/// assert!(chances.len() == 20 && (total - 1.0).abs() < 0.001);
+/// ```
+pub struct Person {
+    human: Human,
+    rating: Rating,
+    seed: Option<u64>,
+}
+
+impl Person {
+    /// The rating is roughly on Lichess's scale. One outside 400 to 2800 counts as the nearest.
+    pub fn new(rating: u16) -> Self {
+        let human = Human::new(Model::embedded(), &Evaluation::default(), Arc::default());
+        Self { human, rating: Rating::new(rating.into()), seed: None }
+    }
+
+    /// Makes the same game always get the same move. Without a seed, each choice is drawn afresh.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// The person's move. There is none only at checkmate and stalemate.
+    pub fn choose(&mut self, game: &ChessGame) -> Option<Move> {
+        let persona = Persona::new(self.rating, self.seed.unwrap_or_else(rand::random));
+        self.human.play(&game.inner, persona).map(|mv| export(game.position(), mv))
+    }
+
+    /// Every legal move with an estimate of the chance that [`choose`](Self::choose) plays it, the
+    /// likeliest first. This takes a few dozen times as long as one choice.
+    pub fn probabilities(&mut self, game: &ChessGame) -> Vec<(Move, f32)> {
+        let chances = self.human.probabilities(&game.inner, Persona::new(self.rating, 0), TRIALS);
+        chances.into_iter().map(|(mv, chance)| (export(game.position(), mv), chance)).collect()
+    }
+}
+
+impl fmt::Debug for Person {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Person").field("rating", &self.rating.get()).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::{Color, Position as _};
+
+    use super::*;
+    use crate::chess::Ending;
+    use crate::chess::testing::position;
+    use crate::{Engine, SearchLimits};
+
+    #[test]
+    fn a_novice_mates_with_queen_or_rook() {
+        let (mut defence, limits) = (Engine::new().unwrap(), SearchLimits::new().nodes(3000));
+        for fen in ["8/8/8/4k3/8/8/8/KQ6 w - -", "8/8/8/4k3/8/8/8/KR6 w - -"] {
+            for seed in 0..5 {
+                let mut novice = Person::new(1000).with_seed(seed);
+                let mut game = ChessGame::from_position(position(fen).to_shakmaty()).unwrap();
+                while game.inner.ending().is_none() {
+                    let mv = match game.position().turn() {
+                        Color::White => novice.choose(&game),
+                        Color::Black => defence.search(&game, &limits).best_move(),
+                    };
+                    game.play(mv.unwrap()).unwrap();
+                }
+                let won = Some(Ending::Checkmate { winner: Color::White });
+                assert_eq!(game.inner.ending(), won, "{fen} {seed}");
+            }
+        }
+    }
+
+    #[test]
+    fn moves_are_chosen_about_as_often_as_their_probabilities_say() {
+        let game = ChessGame::new();
+        let choices =
+            Vec::from_iter((0..400).map(|seed| Person::new(800).with_seed(seed).choose(&game)));
+        for (mv, chance) in Person::new(800).probabilities(&game) {
+            let share = choices.iter().filter(|&&choice| choice == Some(mv)).count() as f32 / 400.0;
+            assert!((share - chance).abs() < 0.07, "{mv}: {share} against {chance}");
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! What the search and the human opponent are both asked, and what both answer.
+
+mod limits;
+mod report;
+mod signal;
+mod time_budget;
+
+pub use limits::{Clock, Limits};
+pub use report::{Analysis, Bound, Event, PvLine};
+pub use signal::Signal;
+pub use time_budget::{Stability, TimeBudget};

@@ -1,0 +1,101 @@
+//! What a search has found.
+
+use std::time::Duration;
+
+use crate::chess::Move;
+use crate::score::{Depth, Ply, Score};
+
+/// What a score says about the true one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    Nothing,
+    /// The true score is this or more.
+    Lower,
+    /// The true score is this or less.
+    Upper,
+    Exact,
+}
+
+impl Bound {
+    pub fn from_bits(bits: u64) -> Self {
+        match bits & 3 {
+            0 => Self::Nothing,
+            1 => Self::Lower,
+            2 => Self::Upper,
+            _ => Self::Exact,
+        }
+    }
+
+    /// Whether `score`, with this bound, proves that the truth lies on its side of `mark`.
+    #[inline(always)]
+    pub fn proves(self, score: Score, mark: Score) -> bool {
+        let needed = if score >= mark { Self::Lower } else { Self::Upper };
+        self as u8 & needed as u8 != 0
+    }
+}
+
+/// A root move's score, and its principal variation (PV): the play expected to follow.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PvLine {
+    pub score: Score,
+    pub bound: Bound,
+    /// Never empty.
+    pub moves: Vec<Move>,
+    /// Whether the tablebases prove a draw, which a level score alone does not.
+    pub is_tablebase_draw: bool,
+}
+
+impl PvLine {
+    pub fn new(score: Score, bound: Bound, moves: Vec<Move>) -> Self {
+        Self { score, bound, moves, is_tablebase_draw: false }
+    }
+
+    /// Whether either side is mated.
+    pub fn is_mate(&self) -> bool {
+        self.score.mate_in().is_some()
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Analysis {
+    /// Best first. Empty only if there was no move to search.
+    pub lines: Vec<PvLine>,
+    pub depth: Depth,
+    pub seldepth: Ply,
+    pub nodes: u64,
+    pub elapsed: Duration,
+    pub hashfull: usize,
+    pub tablebase_hits: u64,
+}
+
+#[derive(Clone, Copy)]
+pub enum Event<'a> {
+    Analysis(&'a Analysis),
+    /// An iteration of a long search has failed high or low, or has found a new best move.
+    Interim {
+        analysis: &'a Analysis,
+        /// The first moves of the lines that are still those of the iteration before.
+        stale: &'a [Move],
+    },
+    /// A long search has come to this root move, counted from 1.
+    RootMove {
+        depth: Depth,
+        mv: Move,
+        number: i32,
+    },
+}
+
+impl Analysis {
+    /// The move to play and its score.
+    pub fn best(&self) -> Option<(Move, Score)> {
+        self.lines.first().map(|line| (line.moves[0], line.score))
+    }
+
+    /// Whether a helper's result should replace `other`: it saw further and found no less.
+    pub fn outranks(&self, other: &Self) -> bool {
+        match (&self.lines[..], &other.lines[..]) {
+            ([ours], [theirs]) => self.depth > other.depth && ours.score >= theirs.score,
+            _ => false,
+        }
+    }
+}

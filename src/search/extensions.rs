@@ -1,0 +1,69 @@
+//! Forcing moves are searched more deeply.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use super::mating::has_few_escapes;
+use super::node::{Node, NodeKind, NonPv, Step, Task, Window};
+use super::searcher::Searcher;
+use crate::chess::{Move, Position};
+use crate::request::Bound;
+use crate::score::Depth;
+
+impl Searcher<'_> {
+    /// Singular extension (SE). The node is searched without its TT move. If all else falls well
+    /// short, the score rests on that one move, which gets a ply more, or two (double extension).
+    #[inline(always)]
+    pub fn singular_extension<N: NodeKind>(&mut self, node: &Node, mv: Move) -> Step<i32> {
+        if N::ROOT
+            || node.depth.0 < self.params.singular_depth
+            || Some(mv) != node.tt_move
+            || !self.may_extend()
+        {
+            return Continue(0);
+        }
+        let Some(entry) = node.entry.filter(|entry| {
+            matches!(entry.bound, Bound::Lower | Bound::Exact)
+                && entry.depth + 3 >= node.depth
+                && !entry.score.is_decisive()
+        }) else {
+            return Continue(0);
+        };
+        let target = entry.score - self.params.singular_margin * node.depth.0 / 16;
+        let task = Task {
+            window: Window::reaching(target),
+            depth: Depth((node.depth.0 - 1) / 2),
+            cut_node: node.cut_node,
+        };
+        self.stack[self.ply].excluded = Some(mv);
+        let others = self.search::<NonPv>(node.position, task);
+        self.stack[self.ply].excluded = None;
+
+        let beta = node.window.beta;
+        if self.unless_aborted(others)? < target {
+            Continue(1 + i32::from(!N::PV && others < target - self.params.singular_double_margin))
+        } else if !N::PV && others >= beta && !others.is_decisive() {
+            // Multi-cut: another move reaches beta too, so one of them will hold.
+            Break(others)
+        } else {
+            // Negative extension: the TT move is one of several good ones.
+            Continue(-2 * i32::from(entry.score >= beta || node.cut_node))
+        }
+    }
+
+    /// Check extension, for a move that led to `child` and has no singular one. A check with hardly
+    /// a reply costs next to nothing to follow, and may only be putting off a loss. Extending every
+    /// check, or every pawn about to promote, costs strength, so those are only reduced less.
+    #[inline(always)]
+    pub fn check_extension(&self, child: &Position, singular: i32) -> i32 {
+        if singular != 0 || !self.may_extend() {
+            return singular;
+        }
+        i32::from(has_few_escapes(child, self.params.check_extension_replies))
+    }
+
+    /// Extensions end at twice the iteration's depth, or a line could go on for ever.
+    #[inline(always)]
+    pub fn may_extend(&self) -> bool {
+        self.ply.get() < 2 * self.root.depth.0
+    }
+}

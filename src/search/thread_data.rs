@@ -1,0 +1,40 @@
+//! What one thread keeps from search to search.
+
+use std::io;
+use std::sync::Arc;
+
+use memmap2::MmapMut;
+
+use super::correction_history::CorrectionHistory;
+use super::history::History;
+use super::stack::PvTable;
+use crate::eval::{Evaluation, Evaluator};
+use crate::params::Params;
+
+/// Several times all that one thread allocates.
+const HEADROOM_BYTES: usize = 16 << 20;
+
+pub struct ThreadData {
+    pub history: Box<History>,
+    pub correction_history: Box<CorrectionHistory>,
+    pub evaluator: Evaluator,
+    pub pv_table: PvTable,
+}
+
+impl ThreadData {
+    pub fn new(evaluation: &Evaluation, params: &Arc<Params>) -> io::Result<Self> {
+        // An allocation that fails ends the process, so the room is tried out first.
+        drop(MmapMut::map_anon(HEADROOM_BYTES)?);
+        Ok(Self {
+            history: bytemuck::zeroed_box(),
+            correction_history: bytemuck::zeroed_box(),
+            evaluator: Evaluator::new(evaluation, Arc::clone(params)),
+            pv_table: PvTable::new(),
+        })
+    }
+
+    pub fn clear(&mut self) {
+        bytemuck::write_zeroes(&mut *self.history);
+        bytemuck::write_zeroes(&mut *self.correction_history);
+    }
+}

@@ -1,0 +1,101 @@
+//! What a node leaves behind for later ones: histories, correction history and its TT entry.
+
+use super::node::{Best, Node, NodeKind};
+use super::picker::MovePicker;
+use super::searcher::Searcher;
+use super::tt::TtEntry;
+use crate::score::Score;
+
+impl Searcher<'_> {
+    /// A quiet move that raised its mover's evaluation is likely to be good elsewhere too.
+    #[inline(always)]
+    pub fn update_history_by_eval(&mut self, eval: Option<Score>) {
+        if let Some((mv, gain)) =
+            self.stack.before(self.ply, 1).quiet.zip(self.last_moves_gain(eval))
+        {
+            let limit = self.params.eval_history_limit;
+            self.data.history.reward_butterfly(
+                mv,
+                (self.params.eval_history_weight * gain).clamp(-limit, limit),
+            );
+        }
+    }
+
+    /// Rewards the move that refuted, and marks down those that were tried before it in vain. If
+    /// none did where one was expected to, the credit goes to the opponent's last move.
+    #[inline(always)]
+    pub fn update_histories(&mut self, node: &Node, best: &Best, picker: &mut MovePicker) {
+        let (position, params) = (node.position, &self.params);
+        let step =
+            |per_ply: i32| (per_ply * node.depth.0 - per_ply / 3).min(params.history_step_limit);
+        let Some(refutation) = best.mv.filter(|_| best.is_cutoff()) else {
+            if let Some(last) = self.stack.before(self.ply, 1).quiet
+                && best.mv.is_none()
+                && node.cut_node
+                && node.excluded.is_none()
+            {
+                self.data.history.reward_quiet(last, step(params.history_fail_low_per_ply));
+            }
+            return;
+        };
+        let (bonus, malus) =
+            (step(params.history_bonus_per_ply), -step(params.history_malus_per_ply));
+        self.stack[self.ply].cutoffs = self.stack[self.ply].cutoffs.saturating_add(1);
+
+        let quiet_context =
+            (!position.is_noisy(refutation)).then(|| picker.quiet_context(self, position));
+        let history = &mut self.data.history;
+        let mut reward = |mv, step| match &quiet_context {
+            _ if position.is_noisy(mv) => history.reward_noisy(position, mv, step),
+            Some(quiet_context) => history.reward_quiet(quiet_context.of(position, mv), step),
+            // That a capture refuted says nothing against the quiet moves.
+            None => {}
+        };
+        reward(refutation, bonus);
+        best.failures.iter().for_each(|&mv| reward(mv, malus));
+        if quiet_context.is_some() {
+            self.stack[self.ply].killer = Some(refutation);
+        }
+    }
+
+    /// Stores the result, and learns from it how far off the evaluation was. A search that left
+    /// moves out has not found the position's score, and stores nothing.
+    #[inline(always)]
+    pub fn store_result<N: NodeKind>(&mut self, node: &Node, best: &Best) {
+        if node.excluded.is_some()
+            || N::ROOT && self.root.candidates.len() < self.context.moves.len()
+        {
+            return;
+        }
+        let (position, bound) = (node.position, best.bound());
+        let eval = node.static_eval.map(|static_eval| static_eval.raw);
+        let entry = TtEntry {
+            mv: best.mv,
+            score: best.score,
+            bound,
+            depth: node.depth,
+            eval,
+            tt_pv: node.tt_pv,
+        };
+        self.context.tt.store(position.key(), self.ply, entry);
+        self.update_correction_history(node, best);
+    }
+
+    /// A gain by capture is tactics, which no static value is expected to see.
+    #[inline(always)]
+    fn update_correction_history(&mut self, node: &Node, best: &Best) {
+        let position = node.position;
+        if let Some(static_eval) = node.static_eval
+            && best.bound().proves(best.score, static_eval.corrected)
+            && !best.mv.is_some_and(|mv| position.is_noisy(mv))
+        {
+            let last_moves = self.last_moves();
+            self.data.correction_history.learn(
+                position,
+                last_moves,
+                best.score - static_eval.corrected,
+                node.depth,
+            );
+        }
+    }
+}
