@@ -43,6 +43,7 @@ pub mod fuzz;
 mod human;
 #[cfg(feature = "lab")]
 mod lab;
+mod memory;
 #[cfg(feature = "cli")]
 mod minimax;
 mod parallel;

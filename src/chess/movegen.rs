@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, Color, File, Rank, Role, Square, attacks};
 
-use super::{Move, MoveKind, Position};
+use super::{Move, MoveKind, Position, Threats};
 
 /// No side of sixteen pieces has this many moves, even if all but the king are queens.
 pub const MAX_MOVES: usize = 320;
@@ -56,10 +56,13 @@ struct Scope {
     quiet: bool,
     from: Bitboard,
     to: Bitboard,
+    /// The squares that the opponent attacks, if they are known already.
+    attacked: Option<Bitboard>,
 }
 
 impl Scope {
-    const ALL: Self = Self { noisy: true, quiet: true, from: Bitboard::FULL, to: Bitboard::FULL };
+    const ALL: Self =
+        Self { noisy: true, quiet: true, from: Bitboard::FULL, to: Bitboard::FULL, attacked: None };
 }
 
 /// The squares one step ahead of these pawns.
@@ -101,10 +104,13 @@ impl Position {
         self.generate(Scope { quiet: false, ..Scope::ALL }, &mut Each(visit));
     }
 
-    /// Visits all the other legal moves.
+    /// Visits all the other legal moves. `threats` are the opponent's.
     #[inline(always)]
-    pub fn for_each_quiet_move(&self, visit: impl FnMut(Move)) {
-        self.generate(Scope { noisy: false, ..Scope::ALL }, &mut Each(visit));
+    pub fn for_each_quiet_move(&self, threats: &Threats, visit: impl FnMut(Move)) {
+        self.generate(
+            Scope { noisy: false, attacked: Some(threats.all), ..Scope::ALL },
+            &mut Each(visit),
+        );
     }
 
     pub fn count_moves(&self) -> usize {
@@ -241,7 +247,12 @@ impl Position {
         let king = self.king(self.turn());
         let steps = attacks::king_attacks(king) & targets;
         let without_king = self.occupied() ^ king;
-        let safe = steps.into_iter().filter(|&to| !self.is_attacked(to, without_king)).collect();
+        let mut safe = steps & !scope.attacked.unwrap_or_default();
+        if scope.attacked.is_none() {
+            for to in steps {
+                safe.set(to, !self.is_attacked(to, without_king));
+            }
+        }
         sink.piece_moves(king, safe, MoveKind::Normal);
 
         if scope.quiet && !self.in_check() {
@@ -313,7 +324,8 @@ mod tests {
         for position in crate::chess::testing::random_positions(50) {
             let (mut noisy, mut quiet) = (Vec::new(), Vec::new());
             position.for_each_noisy_move(|mv| noisy.push(mv));
-            position.for_each_quiet_move(|mv| quiet.push(mv));
+            position
+                .for_each_quiet_move(&position.threats_by(!position.turn()), |mv| quiet.push(mv));
             let split: (Vec<_>, Vec<_>) =
                 position.legal_moves().into_iter().partition(|&mv| position.is_noisy(mv));
             let set = |moves: &[Move]| (moves.len(), moves.iter().copied().collect::<HashSet<_>>());

@@ -166,7 +166,7 @@ impl Searcher<'_> {
         best: &mut Best,
         picker: &mut MovePicker,
     ) -> Option<Candidate> {
-        let (position, history) = (node.position, &self.data.history);
+        let (position, history) = (node.position, &self.data.histories.moves);
         let mv = loop {
             let mv = picker.next(self, position)?;
             if Some(mv) != node.excluded && (!N::ROOT || self.root.candidates.contains(&mv)) {

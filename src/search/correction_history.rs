@@ -5,6 +5,7 @@ use bytemuck::Zeroable;
 
 use super::history::{HistoryEntry, PieceTo};
 use crate::chess::{Color, Position};
+use crate::memory::prefetch;
 use crate::params::SearchParams;
 use crate::score::Depth;
 
@@ -18,6 +19,13 @@ const GRAIN: i32 = 8;
 pub struct CorrectionHistory([[[HistoryEntry<LIMIT>; 2]; ENTRIES]; 4]);
 
 impl CorrectionHistory {
+    #[inline(always)]
+    pub fn prefetch(&self, position: &Position, last_moves: [PieceTo; 2]) {
+        for (entries, key) in self.0.iter().zip(keys(position, last_moves)) {
+            prefetch(&entries[key]);
+        }
+    }
+
     /// What to add to the evaluation.
     #[inline(always)]
     pub fn get(&self, position: &Position, last_moves: [PieceTo; 2], params: &SearchParams) -> i32 {

@@ -3,7 +3,8 @@
 
 use bytemuck::Zeroable;
 
-use crate::chess::{Bitboard, Move, Placed, Position, Threats};
+use crate::chess::{Bitboard, Color, Move, Placed, Position, Threats};
+use crate::memory::prefetch;
 
 /// Updated with gravity: the nearer it is to `±LIMIT`, the less a step adds, so it stays within.
 #[derive(Clone, Copy, Zeroable)]
@@ -71,6 +72,7 @@ impl QuietContext {
 }
 
 #[derive(Zeroable)]
+#[repr(C, align(64))]
 pub struct History {
     /// Butterfly history, by a quiet move's squares and by the threats on them.
     butterfly: [MoveHistoryEntry; 8 * 4096],
@@ -82,6 +84,15 @@ pub struct History {
 }
 
 impl History {
+    /// Fetches the continuation history of one side's answers to a move.
+    #[inline(always)]
+    pub fn prefetch(&self, side: Color, last: PieceTo) {
+        for piece in self.continuation[last.index()].as_chunks::<128>().0 {
+            prefetch(&piece[64 * side as usize]);
+            prefetch(&piece[64 * side as usize + 32]);
+        }
+    }
+
     #[inline(always)]
     pub fn quiet(&self, mv: QuietMove) -> i32 {
         let after = |context: PieceTo| self.continuation[context.index()][usize::from(mv.arrival)];

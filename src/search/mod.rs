@@ -11,7 +11,6 @@ mod extensions;
 mod history;
 mod mate_hunt;
 mod mating;
-mod memory;
 mod move_pruning;
 mod node;
 mod picker;

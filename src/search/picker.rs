@@ -118,19 +118,22 @@ impl MovePicker {
             |mv| {
                 searcher.prefetch(position, mv);
                 searcher.params.mvv_weight * position.immediate_gain(mv, &searcher.values)
-                    + searcher.data.history.noisy(position, mv)
+                    + searcher.data.histories.moves.noisy(position, mv)
             },
         );
     }
 
     fn generate_quiet(&mut self, searcher: &Searcher, position: &Position) {
+        let [last_move, _] = searcher.last_moves();
+        searcher.data.histories.moves.prefetch(position.turn(), last_move);
+        let (quiet_context, killer) =
+            (*self.quiet_context(searcher, position), searcher.stack[searcher.ply].killer);
         let mut moves = MoveList::new();
         position.for_each_quiet_move(
+            &quiet_context.threats,
             #[inline(always)]
             |mv| self.add_unless_tried(&mut moves, mv),
         );
-        let (quiet_context, killer) =
-            (*self.quiet_context(searcher, position), searcher.stack[searcher.ply].killer);
         let (params, dangers) = (&searcher.params, quiet_context.threats.outranking());
         self.waiting.fill(
             &moves,
@@ -140,13 +143,12 @@ impl MovePicker {
                 let danger = dangers[role];
                 let escape =
                     i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()));
-                let mut rank = searcher.data.history.quiet(quiet_context.of(position, mv))
+                let checks = i32::from(quiet_context.checking[role].contains(mv.to()));
+                let safe = i32::from(!quiet_context.threats.all.contains(mv.to()));
+                let rank = searcher.data.histories.moves.quiet(quiet_context.of(position, mv))
                     + params.escape_bonus * escape
-                    + params.killer_bonus * i32::from(Some(mv) == killer);
-                if quiet_context.checking[role].contains(mv.to()) {
-                    let safe = !quiet_context.threats.all.contains(mv.to());
-                    rank += params.check_bonus + params.safe_check_bonus * i32::from(safe);
-                }
+                    + params.killer_bonus * i32::from(Some(mv) == killer)
+                    + checks * (params.check_bonus + params.safe_check_bonus * safe);
                 rank / 2
             },
         );
@@ -163,8 +165,10 @@ impl MovePicker {
     fn next_good_noisy(&mut self, searcher: &Searcher, position: &Position) -> Option<Move> {
         loop {
             let mv = self.waiting.pop()?;
-            let by_history =
-                || -searcher.data.history.noisy(position, mv) / searcher.params.see_capture_history;
+            let by_history = || {
+                -searcher.data.histories.moves.noisy(position, mv)
+                    / searcher.params.see_capture_history
+            };
             let needed = self.required_gain.unwrap_or_else(by_history);
             if !mv.is_underpromotion() && position.see(mv, needed, &searcher.values) {
                 return Some(mv);

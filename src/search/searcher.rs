@@ -130,6 +130,7 @@ impl<'a> Searcher<'a> {
     ) -> Score {
         self.keys.push(parent.key());
         self.ply = self.ply.next();
+        self.data.histories.corrections.prefetch(child, self.last_moves());
         let score = search(self, child);
         self.ply = self.ply.previous();
         self.keys.pop();
@@ -210,11 +211,11 @@ impl<'a> Searcher<'a> {
     /// The static value of a position that is not in check.
     #[inline(always)]
     pub fn evaluate(&mut self, position: &Position, entry: Option<TtEntry>) -> StaticEval {
-        let correction =
-            self.data.correction_history.get(position, self.last_moves(), &self.params);
         let raw = entry
             .and_then(|entry| entry.eval)
             .unwrap_or_else(|| self.data.evaluator.evaluate(position));
+        let correction =
+            self.data.histories.corrections.get(position, self.last_moves(), &self.params);
         // A lead that makes no progress is worth less and less as the fifty-move draw nears.
         let faded = raw.get()
             - raw.get() * i32::from(position.halfmove_clock().min(100))

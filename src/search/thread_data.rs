@@ -3,20 +3,28 @@
 use std::io;
 use std::sync::Arc;
 
+use bytemuck::Zeroable;
 use memmap2::MmapMut;
 
 use super::correction_history::CorrectionHistory;
 use super::history::History;
 use super::stack::PvTable;
 use crate::eval::{Evaluation, Evaluator};
+use crate::memory::HugeBox;
 use crate::params::Params;
 
 /// Several times all that one thread allocates.
 const HEADROOM_BYTES: usize = 16 << 20;
 
+/// Together they fit one huge page.
+#[derive(Zeroable)]
+pub struct Histories {
+    pub moves: History,
+    pub corrections: CorrectionHistory,
+}
+
 pub struct ThreadData {
-    pub history: Box<History>,
-    pub correction_history: Box<CorrectionHistory>,
+    pub histories: HugeBox<Histories>,
     pub evaluator: Evaluator,
     pub pv_table: PvTable,
 }
@@ -26,15 +34,13 @@ impl ThreadData {
         // An allocation that fails ends the process, so the room is tried out first.
         drop(MmapMut::map_anon(HEADROOM_BYTES)?);
         Ok(Self {
-            history: bytemuck::zeroed_box(),
-            correction_history: bytemuck::zeroed_box(),
+            histories: HugeBox::zeroed()?,
             evaluator: Evaluator::new(evaluation, Arc::clone(params)),
             pv_table: PvTable::new(),
         })
     }
 
     pub fn clear(&mut self) {
-        bytemuck::write_zeroes(&mut *self.history);
-        bytemuck::write_zeroes(&mut *self.correction_history);
+        bytemuck::write_zeroes(&mut *self.histories);
     }
 }

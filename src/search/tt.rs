@@ -4,10 +4,12 @@
 //! from both the key and that word. A slot caught between two writers fails its check.
 
 use std::io;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU16, AtomicU64, Ordering::Relaxed};
 
-use super::memory::{SLOTS, TtCluster, TtMemory};
+use bytemuck::Zeroable;
+
 use crate::chess::{Key, Move};
+use crate::memory::{HugeSlice, prefetch};
 use crate::request::Bound;
 use crate::score::{Depth, Ply, Score, TtScore};
 
@@ -80,22 +82,37 @@ impl PackedEntry {
     }
 }
 
+const SLOTS: usize = 3;
+
+/// The slots that share an index. Two clusters fill a cache line.
+#[derive(Zeroable)]
+#[repr(C, align(32))]
+struct TtCluster {
+    data: [AtomicU64; SLOTS],
+    checks: [AtomicU16; SLOTS],
+}
+
+const CLUSTERS_PER_MIB: usize = (1 << 20) / size_of::<TtCluster>();
+
 pub struct TranspositionTable {
-    clusters: TtMemory,
+    clusters: HugeSlice<TtCluster>,
     age: u8,
 }
 
 impl TranspositionTable {
     pub fn new(mib: usize) -> io::Result<Self> {
-        Ok(Self { clusters: TtMemory::new(mib)?, age: 0 })
+        Ok(Self {
+            clusters: HugeSlice::zeroed(mib.max(1).saturating_mul(CLUSTERS_PER_MIB))?,
+            age: 0,
+        })
     }
 
     pub fn mib(&self) -> usize {
-        self.clusters.mib()
+        self.clusters.len() / CLUSTERS_PER_MIB
     }
 
     pub fn clear(&mut self) {
-        self.clusters.zero();
+        bytemuck::fill_zeroes(&mut self.clusters);
         self.age = 0;
     }
 
@@ -103,8 +120,8 @@ impl TranspositionTable {
         self.age = (self.age + 1) % AGES;
     }
 
-    pub fn view(&mut self) -> TtView<'_> {
-        TtView { clusters: self.clusters.share(), age: self.age }
+    pub fn view(&self) -> TtView<'_> {
+        TtView { clusters: &self.clusters, age: self.age }
     }
 }
 
@@ -123,7 +140,7 @@ impl TtView<'_> {
 
     #[inline(always)]
     pub fn prefetch(&self, key: Key) {
-        self.cluster(key).prefetch();
+        prefetch(self.cluster(key));
     }
 
     #[inline(always)]
@@ -203,7 +220,7 @@ mod tests {
 
     #[test]
     fn an_entry_comes_back_whole_and_outlives_a_shallow_one() {
-        let mut tt = TranspositionTable::new(1).unwrap();
+        let tt = TranspositionTable::new(1).unwrap();
         let view = tt.view();
         assert_eq!(view.probe(Key(0), Ply::ROOT), None);
         view.store(KEY, Ply::ROOT, entry(20));
@@ -216,7 +233,7 @@ mod tests {
 
     #[test]
     fn a_torn_slot_is_not_trusted() {
-        let mut tt = TranspositionTable::new(1).unwrap();
+        let tt = TranspositionTable::new(1).unwrap();
         let view = tt.view();
         view.store(KEY, Ply::ROOT, entry(20));
         view.cluster(KEY).data[0].store(PackedEntry::new(&entry(9), Ply::ROOT, 0).0, Relaxed);

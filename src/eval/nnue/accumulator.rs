@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 
-use super::kernels::{Block, Kernel, LANES, Segment};
+use super::kernels::{Block, Kernel, LANES, MotifRow, Segment};
 use super::refresh_cache::RefreshCache;
 use super::shape::Perspective;
 use super::{Network, SCALE, TILE, for_each_motif};
@@ -17,6 +16,9 @@ const TILE_BLOCKS: usize = TILE / LANES;
 /// More than any board of 32 pieces has.
 const MAX_MOTIFS: usize = 256;
 
+/// One tile of the mover's units, and then of the opponent's.
+type TileSums = [Block; 2 * TILE_BLOCKS];
+
 pub struct AccumulatorStack {
     network: Arc<Network>,
     kernel: Kernel,
@@ -24,6 +26,8 @@ pub struct AccumulatorStack {
     accumulators: Vec<Block>,
     /// The motif units of the mover and of the opponent, with the motifs added.
     with_motifs: [Vec<Block>; 2],
+    /// Room to list the motifs on a board.
+    motifs: Box<[u16; MAX_MOTIFS]>,
     cache: RefreshCache,
     steps: Box<[PlyState; CAPACITY]>,
     top: usize,
@@ -48,6 +52,7 @@ impl AccumulatorStack {
             kernel,
             accumulators: bytemuck::zeroed_vec(2 * CAPACITY * network.blocks_per_row()),
             with_motifs: std::array::from_fn(|_| bytemuck::zeroed_vec(motif_blocks)),
+            motifs: bytemuck::zeroed_box(),
             cache: RefreshCache::new(&network),
             network,
             steps: Box::new([PlyState::default(); CAPACITY]),
@@ -89,7 +94,7 @@ impl AccumulatorStack {
         let (network, blocks) = (&*self.network, self.network.blocks_per_row());
         let accumulator = |side| &self.accumulators[slot(self.top, side) * blocks..][..blocks];
         let (ours, theirs) = (accumulator(position.turn()), accumulator(!position.turn()));
-        add_motifs(network, position, [ours, theirs], &mut self.with_motifs);
+        add_motifs(network, position, [ours, theirs], &mut self.motifs, &mut self.with_motifs);
 
         let bucket = network.shape().output_bucket(position.occupied().count());
         let (for_ours, for_theirs) = network.output_weights(bucket);
@@ -178,27 +183,39 @@ fn add_motifs(
     network: &Network,
     position: &Position,
     accumulators: [&[Block]; 2],
+    found: &mut [u16; MAX_MOTIFS],
     with_motifs: &mut [Vec<Block>; 2],
 ) {
-    if network.motifs.is_empty() {
-        return;
-    }
-    let mut motifs = ArrayVec::<u16, MAX_MOTIFS>::new();
-    for_each_motif(
-        position,
-        #[inline(always)]
-        |motif| _ = motifs.try_push(motif as u16),
-    );
-    for (tile, rows) in network.motifs.iter().enumerate() {
-        let mut sums = [Block::zeroed(); 2 * TILE_BLOCKS];
-        for &motif in &motifs {
-            for (index, sum) in sums.iter_mut().enumerate() {
-                *sum = *sum + rows[usize::from(motif)].block(index);
-            }
-        }
+    let [first, others @ ..] = &network.motifs[..] else { return };
+    let mut finish = |tile: usize, sums: TileSums| {
         for (index, sum) in sums.into_iter().enumerate() {
             let (side, block) = (index / TILE_BLOCKS, tile * TILE_BLOCKS + index % TILE_BLOCKS);
             with_motifs[side][block] = accumulators[side][block] + sum;
         }
+    };
+    // The first tile's rows are added as the motifs are found, which hides the wait for them.
+    let (mut sums, mut count) = (TileSums::zeroed(), 0u8);
+    for_each_motif(
+        position,
+        #[inline(always)]
+        |motif| {
+            add_row(&mut sums, &first[motif]);
+            (found[usize::from(count)], count) = (motif as u16, count.wrapping_add(1));
+        },
+    );
+    finish(0, sums);
+    for (tile, rows) in (1..).zip(others) {
+        let mut sums = TileSums::zeroed();
+        for &motif in &found[..count.into()] {
+            add_row(&mut sums, &rows[usize::from(motif)]);
+        }
+        finish(tile, sums);
+    }
+}
+
+#[inline(always)]
+fn add_row(sums: &mut TileSums, row: &MotifRow) {
+    for (index, sum) in sums.iter_mut().enumerate() {
+        *sum = *sum + row.block(index);
     }
 }

@@ -6,17 +6,17 @@ use anyhow::{Result, ensure};
 
 use super::kernels::{Block, LANES, MotifRow};
 use super::{MAX_MOTIF_WEIGHT, MOTIFS, Shape, TILE};
+use crate::memory::HugeSlice;
 
-#[derive(PartialEq)]
 pub struct Network {
     shape: Shape,
     /// How many distinct self-play positions it has learned from; 0 if that is not known.
     positions: u64,
-    blocks: Vec<Block>,
+    blocks: HugeSlice<Block>,
     /// Where the output buckets begin among the blocks.
     first_output: usize,
     /// For each tile of motif units, a row for each motif.
-    pub(super) motifs: Vec<[MotifRow; MOTIFS]>,
+    pub(super) motifs: HugeSlice<[MotifRow; MOTIFS]>,
     pub(super) output_biases: Vec<i32>,
 }
 
@@ -32,12 +32,13 @@ impl Network {
         let (rows, motif_weights) = weights.split_at(shape.rows() * shape.width);
         let largest = motif_weights.iter().map(|weight| weight.unsigned_abs()).max();
         ensure!(largest <= Some(MAX_MOTIF_WEIGHT as u16), "a motif's weight is out of range");
-        let mut motifs: Vec<[MotifRow; MOTIFS]> = bytemuck::zeroed_vec(shape.motif_units / TILE);
+        let mut motifs = HugeSlice::<[MotifRow; MOTIFS]>::zeroed(shape.motif_units / TILE)?;
         for ((tile, motif, side), weights) in motif_order(shape).zip(motif_weights.as_chunks().0) {
             motifs[tile][motif].0.as_chunks_mut::<TILE>().0[side] =
                 weights.map(|weight| weight as i8);
         }
-        let blocks = rows.as_chunks().0.iter().map(|&lanes| Block(lanes)).collect();
+        let mut blocks = HugeSlice::zeroed(rows.len() / LANES)?;
+        bytemuck::cast_slice_mut(&mut blocks).copy_from_slice(rows);
         let first_output = shape.output_row(0) * shape.width / LANES;
         Ok(Self { shape, positions, blocks, first_output, motifs, output_biases })
     }

@@ -35,7 +35,7 @@ impl Folder {
             let asked = std::mem::replace(&mut start, Network::load(&kept)?);
             // The embedded network is replaced by newer ones, so only --from must still agree.
             ensure!(
-                from.is_none() || asked == start,
+                from.is_none() || asked.to_bytes() == start.to_bytes(),
                 "{} holds a run that began with another network; leave out --from to go on with it, \
                  or choose another folder",
                 path.display()
