@@ -7,14 +7,14 @@ RELEASE := $(or $(CARGO_TARGET_DIR),target)/release
 ENGINE := $(RELEASE)/farsight$(SUFFIX)
 LAB := $(RELEASE)/farsight-lab$(SUFFIX)
 
-# For `make loop`. Games and networks stay outside the checkout.
+# For `make learn` and `make loop`. Games and networks stay outside the checkout.
 DATA ?= ../farsight-data
 SELFPLAY ?= --games 500000 --nodes 200
 # Averaging with the embedded network keeps what it learned from games that are not at hand.
 TRAIN ?= --from src/eval/nnue/farsight.nnue --keep 0.35 --epochs 2 --batch 4096 --rate 0.0006 \
 	--decay 0 --hindsight 0.4 --result-weight 0.02
 
-.PHONY: all build pgo dist test test-long test-slurm fuzz bench sprt gauntlet ladder loop openings
+.PHONY: all build pgo dist test test-long test-slurm fuzz bench speed sprt gauntlet ladder learn loop openings
 
 all: build
 	cp $(ENGINE) $(EXE:.exe=)$(SUFFIX)
@@ -45,6 +45,14 @@ fuzz:
 
 bench: build
 	$(ENGINE) bench
+
+# make speed PEERS="path/to/one path/to/another"
+speed: build
+	$(LAB) speed $(ENGINE) $(or $(PEERS),$(error name the other engines: make speed PEERS="one another"))
+
+# Improves the embedded network until it is stopped. The same command resumes.
+learn: build
+	$(LAB) learn --out $(DATA)/learn
 
 # make sprt BASE=path/to/the/older/farsight
 sprt: build

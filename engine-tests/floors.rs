@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 const FLOORS: [&[&str]; 10] = [
-    &["files", "memory", "parallel", "progress", "random"],
+    &["cpu", "files", "memory", "parallel", "progress", "random"],
     &["chess", "score"],
     &["params"],
     &["book", "epd", "eval", "minimax", "pgn", "tablebase"],

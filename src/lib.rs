@@ -31,6 +31,7 @@ pub mod cli;
 mod coach;
 #[cfg(feature = "cli")]
 mod console;
+mod cpu;
 #[cfg(feature = "cli")]
 mod engine;
 #[cfg(feature = "cli")]

@@ -7,9 +7,12 @@ use std::thread;
 use anyhow::Result;
 use parking_lot::Mutex;
 
-/// A thread with stack enough for the deepest search. Only the part in use takes memory.
+/// Enough for the deepest search. Only the part in use takes memory.
+pub const STACK_BYTES: usize = 16 << 20;
+
+/// A thread that can search.
 pub fn thread() -> thread::Builder {
-    thread::Builder::new().stack_size(16 << 20)
+    thread::Builder::new().stack_size(STACK_BYTES)
 }
 
 /// Runs `work` for each job, with one `State` a thread, and hands the results to `take` in the

@@ -1,7 +1,5 @@
 //! A position with its past, which is enough to tell whether the game is over.
 
-use std::collections::VecDeque;
-
 use shakmaty::{Color, Square};
 
 use super::{KeyHistory, Move, Position};
@@ -11,7 +9,9 @@ pub struct Game {
     position: Position,
     history: KeyHistory,
     recent: Recent,
-    turns: VecDeque<Turn>,
+    start: Position,
+    /// None stands for a pass.
+    moves: Vec<Option<Move>>,
 }
 
 /// A position that the game has left, and the move that left it.
@@ -65,10 +65,10 @@ pub enum Outcome {
 impl Game {
     /// The most that is read from outside: over five times the longest game that the rules allow.
     pub const MAX_PLIES: usize = 100_000;
-    const TURNS_KEPT: usize = 8;
 
     pub fn new(start: Position) -> Self {
-        Self { position: start, ..Self::default() }
+        let (history, recent, moves) = Default::default();
+        Self { position: start.clone(), history, recent, start, moves }
     }
 
     pub fn position(&self) -> &Position {
@@ -83,9 +83,18 @@ impl Game {
         self.recent
     }
 
-    /// The last few turns of both sides, the latest first.
-    pub fn last_turns(&self) -> impl Iterator<Item = &Turn> {
-        self.turns.iter()
+    /// The last `count` turns of both sides, the latest first. The game is replayed to find them.
+    pub fn last_turns(&self, count: usize) -> Vec<Turn> {
+        let (mut position, mut recent) = (self.start.clone(), Recent::default());
+        let mut turns = Vec::new();
+        for (ply, &played) in self.moves.iter().enumerate() {
+            if ply + count >= self.moves.len() {
+                turns.push(Turn { position: position.clone(), recent, played });
+            }
+            (recent, position) = (recent.after(&position, played), position.play_or_pass(played));
+        }
+        turns.reverse();
+        turns
     }
 
     /// Plays a legal move.
@@ -103,12 +112,7 @@ impl Game {
     /// Without a move the turn is handed over, and the mover must not be in check.
     pub fn play_or_pass(&mut self, mv: Option<Move>) {
         self.history.push(self.position.key());
-        self.turns.truncate(Self::TURNS_KEPT - 1);
-        self.turns.push_front(Turn {
-            position: self.position.clone(),
-            recent: self.recent,
-            played: mv,
-        });
+        self.moves.push(mv);
         self.recent = self.recent.after(&self.position, mv);
         self.position = self.position.play_or_pass(mv);
     }

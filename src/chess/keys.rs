@@ -5,13 +5,18 @@ use std::ops::{BitXor, BitXorAssign};
 
 use shakmaty::{Bitboard, Square};
 
-use super::{Placed, Position};
+use super::{Piece, Placed, Position};
 
 /// The exclusive-or of one fixed random number for each fact about a position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Key(pub u64);
 
-static PIECES: [Key; Placed::COUNT] = random_keys(1);
+/// An empty square has a key of zero.
+static PIECES: [Key; Placed::COUNT + 64] = {
+    let mut keys = [Key(0); _];
+    keys.split_at_mut(Placed::COUNT).0.copy_from_slice(&random_keys::<{ Placed::COUNT }>(1));
+    keys
+};
 static CASTLING_ROOKS: [Key; 64] = random_keys(2);
 static EN_PASSANT: [Key; 64] = random_keys(3);
 
@@ -38,6 +43,10 @@ impl Key {
 
     pub(super) fn piece(placed: Placed) -> Self {
         PIECES[placed.index()]
+    }
+
+    pub(super) fn square(piece: Option<Piece>, square: Square) -> Self {
+        PIECES[64 * Piece::index_or_empty(piece) + square as usize]
     }
 
     pub(super) fn castling(rooks: Bitboard) -> Self {

@@ -1,10 +1,20 @@
 //! Mates in one, found without a search.
 
-use shakmaty::{Bitboard, Role, Square, attacks};
+use shakmaty::{Bitboard, Role, Square};
 
-use super::{Move, MoveKind, Position};
+use super::{Attacks, Move, MoveKind, Position, attacks};
 
 impl Position {
+    /// False if the attack maps rule a plain mate out, because no piece can give check.
+    #[inline(always)]
+    pub fn may_have_plain_mate(&self, attacks: &Attacks) -> bool {
+        let ours = attacks.by(self.turn());
+        let checking = self.checking_squares();
+        let checks =
+            (1..5).fold(Bitboard::EMPTY, |all, role| all | checking[role] & ours.by_role[role]);
+        checks.intersects(!self.by_color(self.turn()))
+    }
+
     /// Whether one of the mover's knights, bishops, rooks or queens can go and give mate. Mates by
     /// a pawn, by castling or by discovery alone are rare, and are not looked for.
     pub fn has_plain_mate(&self) -> bool {

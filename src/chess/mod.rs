@@ -4,6 +4,7 @@
 //! move are our own, because the search needs them small and quick to copy.
 
 mod attack_map;
+pub mod attacks;
 mod fen;
 mod game;
 mod keys;
@@ -19,7 +20,7 @@ mod see;
 pub mod testing;
 mod threats;
 
-pub use attack_map::AttackMap;
+pub use attack_map::{AttackMap, Attacks, Blockers, both_sides};
 pub use game::{Ending, Game, Outcome, Recent, Turn};
 pub use keys::{Key, KeyHistory, scramble};
 pub use movegen::{MAX_MOVES, MoveList, fill_ahead, pawn_attacks, pawn_pushes};
@@ -28,5 +29,5 @@ pub use perft::{MAX_PERFT_DEPTH, divide};
 pub use piece::{Piece, Placed, ROLE_NAMES, role_name};
 pub use position::{Changes, Position};
 pub use see::PieceValues;
-pub use shakmaty::{Bitboard, ByColor, CastlingMode, Color, File, Rank, Role, Square, attacks};
+pub use shakmaty::{Bitboard, ByColor, CastlingMode, Color, File, Rank, Role, Square};
 pub use threats::Threats;

@@ -1,9 +1,11 @@
 //! Legal move generation. Listing, counting and checking moves all run this one generator.
 
-use arrayvec::ArrayVec;
-use shakmaty::{Bitboard, Color, File, Rank, Role, Square, attacks};
+use std::hint::select_unpredictable;
 
-use super::{Move, MoveKind, Position, Threats};
+use arrayvec::ArrayVec;
+use shakmaty::{Bitboard, Color, File, Rank, Role, Square};
+
+use super::{Attacks, Move, MoveKind, Position, Threats, attacks};
 
 /// No side of sixteen pieces has this many moves, even if all but the king are queens.
 pub const MAX_MOVES: usize = 320;
@@ -104,6 +106,20 @@ impl Position {
         self.generate(Scope { quiet: false, ..Scope::ALL }, &mut Each(visit));
     }
 
+    /// The same, and quicker, since only those kinds of piece that attack something are tried.
+    #[inline(always)]
+    pub fn for_each_noisy_move_in(&self, attacks: &Attacks, visit: impl FnMut(Move)) {
+        let (ours, theirs) = (attacks.by(self.turn()), attacks.by(!self.turn()));
+        let (victims, mut from) = (self.by_color(!self.turn()), self.by_role(Role::Pawn));
+        for role in [Role::Knight, Role::Bishop, Role::Rook, Role::Queen, Role::King] {
+            from |=
+                select_unpredictable(ours.by(role).intersects(victims), self.by_role(role), from);
+        }
+        // The map does not show the squares behind a king in check.
+        let attacked = (!self.in_check()).then_some(theirs.all);
+        self.generate(Scope { quiet: false, from, attacked, ..Scope::ALL }, &mut Each(visit));
+    }
+
     /// Visits all the other legal moves. `threats` are the opponent's.
     #[inline(always)]
     pub fn for_each_quiet_move(&self, threats: &Threats, visit: impl FnMut(Move)) {
@@ -113,7 +129,13 @@ impl Position {
         );
     }
 
+    #[inline(never)]
     pub fn count_moves(&self) -> usize {
+        self.count_moves_inline()
+    }
+
+    #[inline(always)]
+    pub(super) fn count_moves_inline(&self) -> usize {
         let mut count = Count(0);
         self.generate(Scope::ALL, &mut count);
         count.0
@@ -323,9 +345,9 @@ mod tests {
     fn noisy_and_quiet_moves_split_the_legal_ones() {
         for position in crate::chess::testing::random_positions(50) {
             let (mut noisy, mut quiet) = (Vec::new(), Vec::new());
-            position.for_each_noisy_move(|mv| noisy.push(mv));
-            position
-                .for_each_quiet_move(&position.threats_by(!position.turn()), |mv| quiet.push(mv));
+            let attacks = Attacks::of(&position);
+            position.for_each_noisy_move_in(&attacks, |mv| noisy.push(mv));
+            position.for_each_quiet_move(&position.threats(&attacks), |mv| quiet.push(mv));
             let split: (Vec<_>, Vec<_>) =
                 position.legal_moves().into_iter().partition(|&mv| position.is_noisy(mv));
             let set = |moves: &[Move]| (moves.len(), moves.iter().copied().collect::<HashSet<_>>());

@@ -1,6 +1,7 @@
 //! Counts the move paths of a given length: the standard test of a move generator.
 
 use super::{Move, Position};
+use crate::cpu::Cpu;
 
 /// Far more than could ever be counted, and little enough for the stack.
 pub const MAX_PERFT_DEPTH: u8 = 32;
@@ -20,6 +21,10 @@ fn count(position: &Position, depth: u8, stopped: &dyn Fn() -> bool) -> Option<u
     match depth {
         0 => Some(1),
         1 => Some(position.count_moves() as u64),
+        2 => Some(Cpu::detect().run(
+            #[inline(always)]
+            || count_two_plies(position),
+        )),
         3.. if stopped() => None,
         _ => position
             .legal_moves()
@@ -27,6 +32,18 @@ fn count(position: &Position, depth: u8, stopped: &dyn Fn() -> bool) -> Option<u
             .map(|&mv| count(&position.play(mv), depth - 1, stopped))
             .sum(),
     }
+}
+
+/// Nearly all the time is spent here, so it is one function, compiled for the processor.
+#[inline(always)]
+fn count_two_plies(position: &Position) -> u64 {
+    let mut paths = 0;
+    for &mv in &position.legal_moves() {
+        let mut child = position.clone();
+        child.apply(&position.changes(mv));
+        paths += child.count_moves_inline() as u64;
+    }
+    paths
 }
 
 #[cfg(test)]

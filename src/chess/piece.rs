@@ -28,19 +28,18 @@ impl Piece {
     }
 
     pub const fn role(self) -> Role {
-        match self as u8 / 2 {
-            0 => Role::Pawn,
-            1 => Role::Knight,
-            2 => Role::Bishop,
-            3 => Role::Rook,
-            4 => Role::Queen,
-            _ => Role::King,
-        }
+        Role::ALL[self.role_index()]
     }
 
     /// The role counted from 0 for a pawn to 5 for a king.
     pub const fn role_index(self) -> usize {
         self as usize / 2
+    }
+
+    /// An index for tables in which an empty square follows the pieces. It needs no branch.
+    #[inline(always)]
+    pub fn index_or_empty(piece: Option<Self>) -> usize {
+        piece.map_or(Self::COUNT, |piece| piece as usize)
     }
 
     pub const fn on(self, square: Square) -> Placed {

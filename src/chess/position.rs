@@ -1,17 +1,20 @@
 //! The position, and how a move changes it.
 
-use shakmaty::{Bitboard, Board, ByRole, Color, Role, Setup, Square, attacks};
+use std::hint::select_unpredictable;
 
-use super::{Key, Move, MoveKind, Piece, Placed};
+use shakmaty::{Bitboard, Board, Color, Role, Setup, Square};
+
+use super::{Key, Move, MoveKind, Piece, Placed, attacks};
 
 /// A FEN's move number is cut to this, which leaves room to count on.
 const MAX_MOVE_NUMBER: u32 = 1_000_000;
+const PAWN_KEY: usize = 2;
 
 /// A legal position. Playing a move makes a new one, so nothing is ever taken back.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Position {
     squares: [Option<Piece>; 64],
-    by_role: ByRole<Bitboard>,
+    by_role: [Bitboard; 6],
     by_color: [Bitboard; 2],
     /// The rooks that may still castle.
     castling_rooks: Bitboard,
@@ -19,9 +22,8 @@ pub struct Position {
     /// The mover's pieces that stand alone between their king and an enemy slider.
     pinned: Bitboard,
     key: Key,
-    pawn_key: Key,
-    /// For each colour, the key of all its men but the pawns.
-    non_pawn_keys: [Key; 2],
+    /// For each colour, the key of all its men but the pawns; and then that of all pawns.
+    partial_keys: [Key; 3],
     turn: Color,
     /// Set only when the capture is legal, since only then does it tell positions apart.
     en_passant: Option<Square>,
@@ -61,14 +63,13 @@ impl Position {
         let black_to_move = setup.turn.is_black();
         let mut position = Self {
             squares: [None; 64],
-            by_role: ByRole::default(),
+            by_role: [Bitboard::EMPTY; 6],
             by_color: [Bitboard::EMPTY; 2],
             castling_rooks: setup.castling_rights,
             checkers: Bitboard::EMPTY,
             pinned: Bitboard::EMPTY,
             key: Key::castling(setup.castling_rights),
-            pawn_key: Key::default(),
-            non_pawn_keys: [Key::default(); 2],
+            partial_keys: [Key::default(); 3],
             turn: setup.turn,
             en_passant: None,
             passed_square: None,
@@ -99,7 +100,7 @@ impl Position {
     }
 
     pub fn by_role(&self, role: Role) -> Bitboard {
-        *self.by_role.get(role)
+        self.by_role[role as usize - 1]
     }
 
     pub fn by_color(&self, color: Color) -> Bitboard {
@@ -124,16 +125,16 @@ impl Position {
     }
 
     pub fn diagonal_sliders(&self) -> Bitboard {
-        self.by_role.bishop | self.by_role.queen
+        self.by_role(Role::Bishop) | self.by_role(Role::Queen)
     }
 
     pub fn straight_sliders(&self) -> Bitboard {
-        self.by_role.rook | self.by_role.queen
+        self.by_role(Role::Rook) | self.by_role(Role::Queen)
     }
 
     /// A side's knights, bishops, rooks and queens.
     pub fn non_pawn_pieces(&self, color: Color) -> Bitboard {
-        self.by_color(color) & !(self.by_role.pawn | self.by_role.king)
+        self.by_color(color) & !(self.by_role(Role::Pawn) | self.by_role(Role::King))
     }
 
     pub fn castling_rooks(&self) -> Bitboard {
@@ -165,11 +166,11 @@ impl Position {
     }
 
     pub fn pawn_key(&self) -> Key {
-        self.pawn_key
+        self.partial_keys[PAWN_KEY]
     }
 
     pub fn non_pawn_key(&self, color: Color) -> Key {
-        self.non_pawn_keys[color as usize]
+        self.partial_keys[color as usize]
     }
 
     pub fn halfmove_clock(&self) -> u16 {
@@ -190,19 +191,19 @@ impl Position {
     }
 
     /// The pieces of both colours that attack `square`, if only `occupied` blocks their way.
-    #[inline]
+    #[inline(always)]
     pub fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
         attacks::pawn_attacks(Color::Black, square) & self.pieces(Color::White, Role::Pawn)
             | attacks::pawn_attacks(Color::White, square) & self.pieces(Color::Black, Role::Pawn)
-            | attacks::knight_attacks(square) & self.by_role.knight
-            | attacks::king_attacks(square) & self.by_role.king
+            | attacks::knight_attacks(square) & self.by_role(Role::Knight)
+            | attacks::king_attacks(square) & self.by_role(Role::King)
             | attacks::bishop_attacks(square, occupied) & self.diagonal_sliders()
             | attacks::rook_attacks(square, occupied) & self.straight_sliders()
     }
 
     /// Whether no series of legal moves can end in mate, judging by the material alone.
     pub fn is_dead(&self) -> bool {
-        let ByRole { pawn, knight, bishop, rook, queen, .. } = self.by_role;
+        let [pawn, knight, bishop, rook, queen, _] = self.by_role;
         let on_one_shade =
             bishop.is_subset(Bitboard::DARK_SQUARES) || bishop.is_subset(Bitboard::LIGHT_SQUARES);
         (pawn | rook | queen).is_empty()
@@ -237,10 +238,11 @@ impl Position {
 
     /// Whether a move changes the material: a capture or a promotion.
     pub fn is_noisy(&self, mv: Move) -> bool {
-        self.by_color(!self.turn).contains(mv.to()) || mv.bits() >> 12 >= MoveKind::EnPassant as u16
+        self.by_color(!self.turn).contains(mv.to())
+            | (mv.bits() >> 12 >= MoveKind::EnPassant as u16)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn changes(&self, mv: Move) -> Changes {
         let (piece, to) = (self.mover(mv), mv.to());
         let mut changes = Changes {
@@ -266,17 +268,14 @@ impl Position {
     }
 
     /// The key after a move, unless it promotes or touches castling or en passant.
-    #[inline]
+    #[inline(always)]
     pub fn likely_key_after(&self, mv: Move) -> Key {
-        let key = |piece: Option<Piece>, square| {
-            piece.map_or(Key::default(), |piece| Key::piece(piece.on(square)))
-        };
         let (mover, victim) = (self.piece_at(mv.from()), self.piece_at(mv.to()));
         self.key
             ^ Key::BLACK_TO_MOVE
-            ^ key(mover, mv.from())
-            ^ key(mover, mv.to())
-            ^ key(victim, mv.to())
+            ^ Key::square(mover, mv.from())
+            ^ Key::square(mover, mv.to())
+            ^ Key::square(victim, mv.to())
     }
 
     /// The position after a legal move.
@@ -302,12 +301,12 @@ impl Position {
         self.revoke_castling(lifted, landed.square);
         self.hand_over_turn();
 
-        let pawn_moved = lifted.piece.role() == Role::Pawn;
-        if pawn_moved || also_lifted.is_some() && also_landed.is_none() {
-            (self.halfmove_clock, self.reversible_plies) = (0, 0);
-        }
+        let pawn_moved = lifted.piece.role_index() == 0;
+        let is_reversible = !pawn_moved & (also_lifted.is_some() == also_landed.is_some());
+        self.halfmove_clock *= u16::from(is_reversible);
+        self.reversible_plies *= u32::from(is_reversible);
         let (from, to) = (lifted.square as u32, landed.square as u32);
-        if pawn_moved && from ^ to == 16 {
+        if pawn_moved & (from ^ to == 16) {
             self.offer_en_passant(Square::new((from + to) / 2));
         }
     }
@@ -341,21 +340,18 @@ impl Position {
     #[inline(always)]
     fn toggle(&mut self, placed: Placed) {
         let (Placed { piece, square }, key) = (placed, Key::piece(placed));
-        self.by_role.get_mut(piece.role()).toggle(square);
+        self.by_role[piece.role_index()].toggle(square);
         self.by_color[piece.color() as usize].toggle(square);
         self.key ^= key;
-        match piece.role() {
-            Role::Pawn => self.pawn_key ^= key,
-            _ => self.non_pawn_keys[piece.color() as usize] ^= key,
-        }
+        let part = select_unpredictable(piece.role_index() == 0, PAWN_KEY, piece.color() as usize);
+        self.partial_keys[part] ^= key;
     }
 
     #[inline(always)]
     fn revoke_castling(&mut self, mover: Placed, to: Square) {
-        let mut touched = Bitboard::from(mover.square).with(to);
-        if mover.piece.role() == Role::King {
-            touched.add(self.turn.backrank());
-        }
+        let is_king = mover.piece.role() == Role::King;
+        let home = select_unpredictable(is_king, self.turn.backrank().into(), Bitboard::EMPTY);
+        let touched = home.with(mover.square).with(to);
         let lost = self.castling_rooks & touched;
         self.castling_rooks ^= lost;
         self.key ^= Key::castling(lost);
@@ -375,6 +371,7 @@ impl Position {
         self.find_checks_and_pins();
     }
 
+    #[inline(never)]
     fn offer_en_passant(&mut self, square: Square) {
         self.passed_square = Some(square);
         if self.en_passant_capturers(square).any() {
@@ -388,8 +385,8 @@ impl Position {
         let (king, them) = (self.king(self.turn), self.by_color(!self.turn));
         self.pinned = Bitboard::EMPTY;
         self.checkers = them
-            & (attacks::pawn_attacks(self.turn, king) & self.by_role.pawn
-                | attacks::knight_attacks(king) & self.by_role.knight);
+            & (attacks::pawn_attacks(self.turn, king) & self.by_role(Role::Pawn)
+                | attacks::knight_attacks(king) & self.by_role(Role::Knight));
         let in_line = attacks::bishop_attacks(king, them) & self.diagonal_sliders()
             | attacks::rook_attacks(king, them) & self.straight_sliders();
         for slider in in_line & them {

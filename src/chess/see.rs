@@ -1,17 +1,64 @@
 //! Static exchange evaluation (SEE): what a move gains once all captures on its square are over.
 
-use shakmaty::{Bitboard, ByRole, Role, attacks};
+use shakmaty::{Bitboard, Color, Role};
 
-use super::{Move, MoveKind, Position};
+use super::{Attacks, Move, MoveKind, Piece, Position, attacks};
 
-pub type PieceValues = ByRole<i32>;
+/// What each piece counts for in an exchange. A king and an empty square count for nothing.
+#[derive(Clone, Copy)]
+pub struct PieceValues([i32; Piece::COUNT + 1]);
+
+impl PieceValues {
+    pub const fn new(pawn: i32, minor: i32, rook: i32, queen: i32) -> Self {
+        Self([pawn, pawn, minor, minor, minor, minor, rook, rook, queen, queen, 0, 0, 0])
+    }
+
+    #[inline(always)]
+    pub const fn of(&self, role: Role) -> i32 {
+        self.0[Piece::new(Color::White, role) as usize]
+    }
+
+    #[inline(always)]
+    fn of_piece(&self, piece: Option<Piece>) -> i32 {
+        self.0[Piece::index_or_empty(piece)]
+    }
+}
 
 impl Position {
     /// The material that a move wins before any reply.
-    #[inline]
+    #[inline(always)]
     pub fn immediate_gain(&self, mv: Move, values: &PieceValues) -> i32 {
-        let captured = self.victim(mv).map_or(0, |role| *values.get(role));
-        captured + mv.promotion().map_or(0, |role| values.get(role) - values.pawn)
+        if mv.is(MoveKind::Normal) {
+            return values.of_piece(self.piece_at(mv.to()));
+        }
+        let captured = self.victim(mv).map_or(0, |role| values.of(role));
+        captured + mv.promotion().map_or(0, |role| values.of(role) - values.of(Role::Pawn))
+    }
+
+    /// The same as [`Self::see`]. Most exchanges are decided by the first recapture, or by there
+    /// being none, and the attack maps show that at a glance.
+    #[inline(always)]
+    pub fn see_in(
+        &self,
+        attacks: &Attacks,
+        mv: Move,
+        threshold: i32,
+        values: &PieceValues,
+    ) -> bool {
+        let theirs = attacks.by(!self.turn());
+        if mv.is(MoveKind::Normal) {
+            let surplus = values.of_piece(self.piece_at(mv.to())) - threshold;
+            let if_retaken = surplus - values.of_piece(self.piece_at(mv.from()));
+            let loses_to =
+                |role| theirs.by(role).contains(mv.to()) & (if_retaken + values.of(role) < 0);
+            // A slider that attacks the mover may see the target once the mover has left.
+            let is_safe = !theirs.all.contains(mv.to()) & !theirs.by_sliders().contains(mv.from());
+            let fails = (surplus < 0) | loses_to(Role::Pawn) | loses_to(Role::Knight);
+            if fails | is_safe | (if_retaken >= 0) {
+                return !fails;
+            }
+        }
+        self.see(mv, threshold, values)
     }
 
     /// Whether a move gains `threshold` or more if both sides then recapture with their cheapest
@@ -21,7 +68,7 @@ impl Position {
         if surplus < 0 || mv.is(MoveKind::Castle) {
             return surplus >= 0;
         }
-        surplus -= values.get(mv.promotion().unwrap_or(self.mover(mv).role()));
+        surplus -= values.of(mv.promotion().unwrap_or(self.mover(mv).role()));
         if surplus >= 0 {
             return true;
         }
@@ -39,7 +86,7 @@ impl Position {
                 break;
             }
             loser = !loser;
-            surplus = -surplus - 1 - values.get(role);
+            surplus = -surplus - 1 - values.of(role);
             if surplus >= 0 || role == Role::King {
                 break;
             }
@@ -62,10 +109,26 @@ impl Position {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chess::testing::{position, uci};
+    use crate::chess::testing::{position, random_positions, uci};
 
-    const VALUES: PieceValues =
-        ByRole { pawn: 1, knight: 3, bishop: 3, rook: 5, queen: 9, king: 0 };
+    const VALUES: PieceValues = PieceValues::new(1, 3, 5, 9);
+
+    #[test]
+    fn the_attack_maps_change_no_answer() {
+        for position in random_positions(30) {
+            let attacks = Attacks::of(&position);
+            for mv in position.legal_moves() {
+                for threshold in -9..=9 {
+                    assert_eq!(
+                        position.see_in(&attacks, mv, threshold, &VALUES),
+                        position.see(mv, threshold, &VALUES),
+                        "{} {mv:?}",
+                        position.fen()
+                    );
+                }
+            }
+        }
+    }
 
     #[test]
     fn exchanges_come_to_their_exact_value() {

@@ -1,8 +1,8 @@
 //! The squares that a side attacks, by how cheap the attacker is.
 
-use shakmaty::{Bitboard, Color, Role, attacks};
+use shakmaty::{Bitboard, Color, Role};
 
-use super::{Position, pawn_attacks};
+use super::{AttackMap, Attacks, Blockers, Position, attacks};
 
 /// Each set includes those before it.
 #[derive(Clone, Copy)]
@@ -14,6 +14,13 @@ pub struct Threats {
 }
 
 impl Threats {
+    #[inline(always)]
+    fn new(map: &AttackMap) -> Self {
+        let pawns = map.by(Role::Pawn);
+        let minors = pawns | map.by(Role::Knight) | map.by(Role::Bishop);
+        Self { pawns, minors, rooks: minors | map.by(Role::Rook), all: map.all }
+    }
+
     /// For each role from the pawn up, where it would be attacked by a cheaper piece.
     #[inline(always)]
     pub fn outranking(&self) -> [Bitboard; 6] {
@@ -24,30 +31,25 @@ impl Threats {
 
 impl Position {
     /// The squares behind the other king count too, since it cannot flee there.
-    #[inline]
     pub fn threats_by(&self, side: Color) -> Threats {
-        let occupied = self.occupied() ^ self.pieces(!side, Role::King);
-        let pawns = pawn_attacks(side, self.pieces(side, Role::Pawn));
-        let mut all = pawns;
-        for from in self.pieces(side, Role::Knight) {
-            all |= attacks::knight_attacks(from);
+        let blockers = Blockers([self.occupied() ^ self.pieces(!side, Role::King); 3]);
+        Threats::new(&AttackMap::new(self, side, blockers, |_, _, _| {}))
+    }
+
+    /// The opponent's threats. The map gives them, unless a line in it ends at the king or runs
+    /// through a queen.
+    #[inline(always)]
+    pub fn threats(&self, attacks: &Attacks) -> Threats {
+        let theirs = attacks.by(!self.turn());
+        let queens = self.pieces(!self.turn(), Role::Queen);
+        if self.in_check() || queens.intersects(theirs.by(Role::Bishop) | theirs.by(Role::Rook)) {
+            return self.threats_by(!self.turn());
         }
-        for from in self.pieces(side, Role::Bishop) {
-            all |= attacks::bishop_attacks(from, occupied);
-        }
-        let minors = all;
-        for from in self.pieces(side, Role::Rook) {
-            all |= attacks::rook_attacks(from, occupied);
-        }
-        let rooks = all;
-        for from in self.pieces(side, Role::Queen) {
-            all |= attacks::queen_attacks(from, occupied);
-        }
-        Threats { pawns, minors, rooks, all: all | attacks::king_attacks(self.king(side)) }
+        Threats::new(theirs)
     }
 
     /// For each role from the pawn up, the squares from which the mover's piece would give check.
-    #[inline]
+    #[inline(always)]
     pub fn checking_squares(&self) -> [Bitboard; 6] {
         let king = self.king(!self.turn());
         let diagonal = attacks::bishop_attacks(king, self.occupied());

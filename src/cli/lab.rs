@@ -7,8 +7,8 @@ use clap::Parser;
 use crate::lab::games::{inspect, selfplay, slurm};
 use crate::lab::network::{learn, train};
 use crate::lab::openings::{make_book, suite};
-use crate::lab::people;
 use crate::lab::tuning::{evolve, fit, fit_wdl, list, spsa};
+use crate::lab::{people, speed};
 
 /// Makes Farsight's parameters, networks and openings from its own games.
 #[derive(Parser)]
@@ -42,6 +42,8 @@ enum LabCommand {
     Openings(suite::Args),
     /// Build a Polyglot opening book from PGN files
     Book(make_book::Args),
+    /// Compare the nodes a second of UCI engines
+    Speed(speed::Args),
     /// Play one shard of a Slurm batch
     #[command(hide = true)]
     Shard(slurm::ShardArgs),
@@ -63,6 +65,7 @@ pub fn main() -> ExitCode {
         LabCommand::Params(args) => list::run(&args),
         LabCommand::Openings(args) => suite::run(&args),
         LabCommand::Book(args) => make_book::run(&args),
+        LabCommand::Speed(args) => speed::run(&args),
         LabCommand::Shard(args) => slurm::run_shard(&args),
     })
 }

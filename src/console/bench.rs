@@ -11,10 +11,7 @@ use crate::chess::{Game, Position};
 use crate::eval::Evaluation;
 use crate::request::Limits;
 use crate::score::Depth;
-use crate::search::Search;
-
-/// From Farsight's own games.
-const POSITIONS: &str = include_str!("bench.epd");
+use crate::search::{BENCH_POSITIONS, Search};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -26,7 +23,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let mut search = Search::new(Evaluation::default(), Arc::default(), 16)?;
     let (mut nodes, mut elapsed, mut out) = (0, Duration::ZERO, io::stdout());
-    for fen in POSITIONS.lines() {
+    for fen in BENCH_POSITIONS.lines() {
         search.clear();
         let analysis =
             search.analyse(&Game::new(Position::from_fen(fen)?), &Limits::depth(Depth(args.depth)));

@@ -43,6 +43,7 @@ fn hunt(position: &Position) -> Option<(Color, Trap)> {
     Some((!bare, trap))
 }
 
+#[cold]
 fn progress(position: &Position, hunter: Color, trap: Trap, params: &Params) -> i32 {
     let (prey, rules) = (position.king(!hunter), &params.endgame);
     let (file, rank) = (prey.file() as i32, prey.rank() as i32);

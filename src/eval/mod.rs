@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 pub use endgame::is_known_win;
 
-use crate::chess::{Changes, Position};
+use crate::chess::{Attacks, Changes, Position};
 use crate::params::Params;
 use crate::score::Score;
 
@@ -74,12 +74,17 @@ impl Evaluator {
     }
 
     /// The value of `position`, which is where the line has led.
-    #[inline]
     pub fn evaluate(&mut self, position: &Position) -> Score {
+        self.evaluate_mapping(position, &mut Attacks::default())
+    }
+
+    /// The same. If it finds the position's attack maps on the way, it leaves them in `attacks`.
+    #[inline(always)]
+    pub fn evaluate_mapping(&mut self, position: &Position, attacks: &mut Attacks) -> Score {
         let value = endgame::against_bare_king(position, &self.params).unwrap_or_else(|| {
             match &mut self.line {
                 Incremental::Classical(line) => line.evaluate(position, &self.params),
-                Incremental::Neural(line) => line.evaluate(position),
+                Incremental::Neural(line) => line.evaluate_mapping(position, attacks),
             }
         });
         Score::from_eval(value)

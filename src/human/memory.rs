@@ -4,7 +4,7 @@
 use super::policy::{Embedding, plausible_moves};
 use super::rating::Rating;
 use super::threats::{MATE_GAIN, VALUES, threats};
-use crate::chess::{Game, Move, Position, Recent, Turn};
+use crate::chess::{Game, Move, Position, Recent, Role, Turn};
 
 pub const MEMORY_FEATURES: usize = 7;
 pub type MemoryFeatures = [f32; MEMORY_FEATURES];
@@ -18,6 +18,8 @@ pub const MEMORY_FEATURE_NAMES: [&str; MEMORY_FEATURES] = [
     "threatens mate",
 ];
 
+const TURNS_REMEMBERED: usize = 8;
+
 type Ranking = Vec<(Move, f32)>;
 
 pub struct Memory<'a> {
@@ -25,18 +27,19 @@ pub struct Memory<'a> {
     /// What would have come next had the opponent passed.
     plans: Ranking,
     /// The player's earlier turns, the latest first, and how the moves looked then.
-    earlier: Vec<(&'a Turn, Ranking)>,
+    earlier: Vec<(Turn, Ranking)>,
 }
 
 impl<'a> Memory<'a> {
     pub fn new(game: &'a Game, policy: &[Embedding], rating: Rating) -> Self {
         let rank = |position: &Position, recent| plausible_moves(policy, position, recent, rating);
-        let reply = game.last_turns().next().filter(|turn| !turn.position.in_check());
+        let turns = game.last_turns(TURNS_REMEMBERED);
+        let reply = turns.first().filter(|turn| !turn.position.in_check());
         let plans = reply.map(|Turn { position, recent, .. }| {
             rank(&position.pass(), Recent::after(*recent, position, None))
         });
-        let own = game.last_turns().skip(1).step_by(2);
-        let earlier = own.map(|turn| (turn, rank(&turn.position, turn.recent))).collect();
+        let own = turns.iter().skip(1).step_by(2);
+        let earlier = own.map(|turn| (turn.clone(), rank(&turn.position, turn.recent))).collect();
         Self { game, plans: plans.unwrap_or_default(), earlier }
     }
 
@@ -44,7 +47,7 @@ impl<'a> Memory<'a> {
         let lure = |ranking: &Ranking| {
             ranking.iter().find(|(other, _)| *other == mv).map(|(_, chance)| chance.sqrt())
         };
-        let passed_over = |(turn, ranking): &(&Turn, Ranking)| {
+        let passed_over = |(turn, ranking): &(Turn, Ranking)| {
             lure(ranking).filter(|_| turn.played != Some(mv)).unwrap_or(0.0)
         };
         let (last, earlier) = self.earlier.split_at(self.earlier.len().min(1));
@@ -58,7 +61,7 @@ impl<'a> Memory<'a> {
             earlier.iter().map(passed_over).sum(),
             last.iter().any(|(_, ranking)| lure(ranking).is_none()).into(),
             earlier.iter().any(|(turn, _)| arrived(turn)).into(),
-            ((gain % MATE_GAIN) as f32 / VALUES.queen as f32).sqrt(),
+            ((gain % MATE_GAIN) as f32 / VALUES.of(Role::Queen) as f32).sqrt(),
             (gain == MATE_GAIN).into(),
         ]
     }

@@ -6,8 +6,7 @@
 use crate::chess::{Move, PieceValues, Position, Role, Square, attacks};
 
 /// People count material this way.
-pub const VALUES: PieceValues =
-    PieceValues { pawn: 100, knight: 300, bishop: 300, rook: 500, queen: 900, king: 0 };
+pub const VALUES: PieceValues = PieceValues::new(100, 300, 500, 900);
 pub const MATE_GAIN: i32 = 10_000;
 /// To miss a threat of this size is an oversight worth the name.
 pub const NOTABLE_GAIN: i32 = 200;
@@ -29,7 +28,7 @@ pub enum ThreatKind {
 
 impl Threat {
     pub fn describe(&self, position: &Position) -> String {
-        let (san, pawns) = (position.san(self.mv), self.gain / VALUES.pawn);
+        let (san, pawns) = (position.san(self.mv), self.gain / VALUES.of(Role::Pawn));
         match self.kind {
             ThreatKind::Mate => format!("{san}, mate"),
             ThreatKind::Exchange => format!("{san}, winning {pawns}"),

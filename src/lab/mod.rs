@@ -4,5 +4,6 @@ pub mod games;
 pub mod network;
 pub mod openings;
 pub mod people;
+pub mod speed;
 mod support;
 pub mod tuning;

@@ -4,6 +4,7 @@
 //! names after `was`, and one that is removed goes on the list in `names.rs`.
 
 use super::{Group, Slot, Spec};
+use crate::chess::PieceValues;
 
 macro_rules! scalars {
     ($(
@@ -266,15 +267,7 @@ scalars! {
 }
 
 impl SearchParams {
-    pub fn piece_values(&self) -> shakmaty::ByRole<i32> {
-        let (pawn, minor) = (self.see_pawn, self.see_minor);
-        shakmaty::ByRole {
-            pawn,
-            knight: minor,
-            bishop: minor,
-            rook: self.see_rook,
-            queen: self.see_queen,
-            king: 0,
-        }
+    pub fn piece_values(&self) -> PieceValues {
+        PieceValues::new(self.see_pawn, self.see_minor, self.see_rook, self.see_queen)
     }
 }

@@ -4,7 +4,10 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::node::{Best, Candidate, Node, NodeKind, NonPv, Pv, Step, Task, Window, settle};
+use super::mating::count_escapes;
+use super::node::{
+    Best, Candidate, Node, NodeKind, NonPv, Pv, Step, Task, Window, score_of, settle,
+};
 use super::picker::MovePicker;
 use super::searcher::Searcher;
 use super::tt::TtEntry;
@@ -19,13 +22,16 @@ impl Searcher<'_> {
     /// The score of a position for its mover. Outside the window it is only a bound.
     #[inline(always)]
     pub fn search<N: NodeKind>(&mut self, position: &Position, task: Task) -> Score {
-        let (Break(score) | Continue(score)) = match task.depth > Depth::ZERO {
-            true => self.visit::<N>(position, task),
+        match task.depth > Depth::ZERO {
+            true => self.cpu.run(
+                #[inline(always)]
+                move || score_of(self.visit::<N>(position, task)),
+            ),
             false => self.qsearch::<N>(position, task.window, Depth::ZERO),
-        };
-        score
+        }
     }
 
+    #[inline(always)]
     fn visit<N: NodeKind>(&mut self, position: &Position, mut task: Task) -> Step<Score> {
         debug_assert!(N::PV || task.window.beta == task.window.alpha + 1, "only PV nodes are wide");
         task.window = self.enter::<N>(position, task.window)?;
@@ -161,12 +167,12 @@ impl Searcher<'_> {
 
     #[inline(always)]
     fn next_candidate<N: NodeKind>(
-        &self,
+        &mut self,
         node: &Node,
         best: &mut Best,
         picker: &mut MovePicker,
     ) -> Option<Candidate> {
-        let (position, history) = (node.position, &self.data.histories.moves);
+        let position = node.position;
         let mv = loop {
             let mv = picker.next(self, position)?;
             if Some(mv) != node.excluded && (!N::ROOT || self.root.candidates.contains(&mv)) {
@@ -174,8 +180,11 @@ impl Searcher<'_> {
             }
         };
         best.moves_seen += 1;
-        let quiet =
-            (!position.is_noisy(mv)).then(|| picker.quiet_context(self, position).of(position, mv));
+        let quiet = match position.is_noisy(mv) {
+            true => None,
+            false => Some(picker.quiet_context(self, position).of(position.mover(mv), mv)),
+        };
+        let history = &self.data.histories.moves;
         let history = match quiet {
             // The first move is neither pruned nor reduced, so its history is not needed.
             _ if best.moves_seen == 1 => 0,
@@ -206,8 +215,12 @@ impl Searcher<'_> {
             candidate.mv,
             #[inline(always)]
             |this, child| {
-                let mut depth = node.depth - 1 + this.check_extension(child, extension);
-                let reduced = this.late_move_reductions::<N>(node, candidate, child, depth);
+                let escapes = count_escapes(child);
+                let mut depth = node.depth - 1 + this.check_extension(escapes, extension);
+                let reduced = match escapes <= this.params.forcing_replies {
+                    true => depth,
+                    false => this.late_move_reductions::<N>(node, candidate, child, depth),
+                };
                 let scout = |this: &mut Self, depth, cut_node| {
                     -this.search::<NonPv>(
                         child,

@@ -2,10 +2,9 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::mating::has_few_escapes;
 use super::node::{Node, NodeKind, NonPv, Step, Task, Window};
 use super::searcher::Searcher;
-use crate::chess::{Move, Position};
+use crate::chess::Move;
 use crate::request::Bound;
 use crate::score::Depth;
 
@@ -50,15 +49,15 @@ impl Searcher<'_> {
         }
     }
 
-    /// Check extension, for a move that led to `child` and has no singular one. A check with hardly
+    /// Check extension, for a move that has no singular one. A check with hardly
     /// a reply costs next to nothing to follow, and may only be putting off a loss. Extending every
     /// check, or every pawn about to promote, costs strength, so those are only reduced less.
     #[inline(always)]
-    pub fn check_extension(&self, child: &Position, singular: i32) -> i32 {
+    pub fn check_extension(&self, escapes: i32, singular: i32) -> i32 {
         if singular != 0 || !self.may_extend() {
             return singular;
         }
-        i32::from(has_few_escapes(child, self.params.check_extension_replies))
+        i32::from(escapes <= self.params.check_extension_replies)
     }
 
     /// Extensions end at twice the iteration's depth, or a line could go on for ever.

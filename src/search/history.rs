@@ -3,7 +3,7 @@
 
 use bytemuck::Zeroable;
 
-use crate::chess::{Bitboard, Color, Move, Placed, Position, Threats};
+use crate::chess::{Bitboard, Color, Move, Piece, Placed, Position, Threats};
 use crate::memory::prefetch;
 
 /// Updated with gravity: the nearer it is to `±LIMIT`, the less a step adds, so it stays within.
@@ -55,7 +55,8 @@ pub struct QuietContext {
 /// Where the records of one quiet move lie.
 #[derive(Clone, Copy)]
 pub struct QuietMove {
-    /// The mover, whether the origin and the destination are attacked, and those two squares.
+    /// The mover, and then the origin and the destination, each with whether it is attacked. In
+    /// this order the moves of one piece share a few cache lines.
     path: u16,
     arrival: u16,
     earlier: [PieceTo; 3],
@@ -63,11 +64,10 @@ pub struct QuietMove {
 
 impl QuietContext {
     #[inline(always)]
-    pub fn of(&self, position: &Position, mv: Move) -> QuietMove {
-        let attacked = |square| u16::from(self.threats.all.contains(square));
-        let kind = 4 * position.turn() as u16 + 2 * attacked(mv.from()) + attacked(mv.to());
-        let (path, arrival) = (kind * 4096 + mv.bits() % 4096, arrival(position, mv) as u16);
-        QuietMove { path, arrival, earlier: self.earlier }
+    pub fn of(&self, piece: Piece, mv: Move) -> QuietMove {
+        let end = |square| 2 * square as u16 + u16::from(self.threats.all.contains(square));
+        let path = (piece.color() as u16 * 128 + end(mv.from())) * 128 + end(mv.to());
+        QuietMove { path, arrival: piece.on(mv.to()).index() as u16, earlier: self.earlier }
     }
 }
 
@@ -75,7 +75,7 @@ impl QuietContext {
 #[repr(C, align(64))]
 pub struct History {
     /// Butterfly history, by a quiet move's squares and by the threats on them.
-    butterfly: [MoveHistoryEntry; 8 * 4096],
+    butterfly: [MoveHistoryEntry; 2 * 128 * 128],
     /// Continuation history, by an earlier move and this one. One ply back, it is countermove
     /// history.
     continuation: [[MoveHistoryEntry; Placed::COUNT]; PieceTo::COUNT],

@@ -8,9 +8,12 @@ use crate::score::{Depth, Score};
 
 impl Searcher<'_> {
     /// Settles a node at which the mover has a mate in one.
-    #[inline(always)]
-    pub fn mate_in_one(&self, position: &Position) -> Step {
-        settle(position.has_plain_mate().then(|| Score::mating_at(self.ply.next())))
+    #[inline(never)]
+    pub fn mate_in_one(&mut self, position: &Position) -> Step {
+        self.map_attacks(position);
+        let mates =
+            position.may_have_plain_mate(self.attacks(position)) && position.has_plain_mate();
+        settle(mates.then(|| Score::mating_at(self.ply.next())))
     }
 
     /// Whether the mover's large lead may be a sacrifice that it has taken, since mate threatens.
@@ -36,12 +39,12 @@ impl Searcher<'_> {
     #[inline(always)]
     pub fn is_forcing(&self, position: &Position, mv: Move, checking: &[Bitboard; 6]) -> bool {
         checking[position.mover(mv).role_index()].contains(mv.to())
-            && has_few_escapes(&position.play(mv), self.params.forcing_replies)
+            && count_escapes(&position.play(mv)) <= self.params.forcing_replies
     }
 }
 
-/// Whether the mover is in check, with at most this many legal replies.
+/// The legal replies to a check. Without a check they are not counted, and are taken to be many.
 #[inline(always)]
-pub fn has_few_escapes(position: &Position, most: i32) -> bool {
-    position.in_check() && position.count_moves() <= most as usize
+pub fn count_escapes(position: &Position) -> i32 {
+    if position.in_check() { position.count_moves() as i32 } else { i32::MAX }
 }

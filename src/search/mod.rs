@@ -8,6 +8,7 @@ mod announce;
 mod correction_history;
 mod deepening;
 mod extensions;
+mod helpers;
 mod history;
 mod mate_hunt;
 mod mating;
@@ -29,25 +30,29 @@ mod thread_data;
 mod tt;
 mod updates;
 
+use std::io;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::{io, thread};
 
 use crate::chess::Game;
 use crate::eval::{Evaluation, Evaluator};
-use crate::parallel;
 use crate::params::Params;
 use crate::request::{Analysis, Event, Limits, Signal};
 use crate::tablebase::Probing;
+use helpers::Helpers;
 use searcher::Searcher;
 use shared::{SearchContext, Totals};
 use thread_data::ThreadData;
 use tt::TranspositionTable;
 
+/// A FEN on each line, from Farsight's own games.
+pub const BENCH_POSITIONS: &str = include_str!("bench.epd");
+
 /// All that one player remembers from move to move.
 pub struct Search {
     tt: TranspositionTable,
     threads: Vec<ThreadData>,
+    helpers: Helpers,
     /// With tablebases, each thread has a second set: see `mate_hunt.rs`.
     hunters: Vec<ThreadData>,
     evaluation: Evaluation,
@@ -62,6 +67,7 @@ impl Search {
         let mut search = Self {
             tt: TranspositionTable::new(tt_mib)?,
             threads: Vec::new(),
+            helpers: Helpers::default(),
             hunters: Vec::new(),
             evaluation,
             params,
@@ -79,7 +85,7 @@ impl Search {
             return Err(io::Error::other(format!("only {spare} MB are to spare")));
         }
         self.tt = TranspositionTable::new(mib)?;
-        self.tt.clear();
+        self.tt.clear(&self.helpers);
         Ok(())
     }
 
@@ -88,6 +94,7 @@ impl Search {
         let more =
             (self.threads.len()..count).map(|_| ThreadData::new(&self.evaluation, &self.params));
         let more = more.collect::<io::Result<Vec<_>>>()?;
+        self.helpers = Helpers::start(count.saturating_sub(1))?;
         self.threads.extend(more);
         self.threads.truncate(count.max(1));
         Ok(())
@@ -108,7 +115,7 @@ impl Search {
 
     /// Forgets everything, so that the next search is the same as a fresh engine's.
     pub fn clear(&mut self) {
-        self.tt.clear();
+        self.tt.clear(&self.helpers);
         self.threads.iter_mut().for_each(ThreadData::clear);
         self.hunters.clear();
     }
@@ -151,31 +158,22 @@ impl Search {
             params: &self.params,
             totals,
         };
-        let (first, helpers) = self.threads.split_first_mut().expect("there is always one worker");
+        let (first, others) = self.threads.split_first_mut().expect("there is always one thread");
         let mut hunters = self.hunters.iter_mut();
         let first_hunter = hunters.next();
 
-        let (analysis, reported) = thread::scope(|scope| {
-            // A helper that cannot be started costs only speed.
-            let start = |data| {
-                let hunter = hunters.next();
-                let help = move || Searcher::new(context, data, None).deepen(hunter).0;
-                parallel::thread().spawn_scoped(scope, help).ok()
-            };
-            let helpers: Vec<_> = helpers.iter_mut().filter_map(start).collect();
-            let dismissal = Dismissal(totals);
-            let (mut best, reported) =
-                Searcher::new(context, first, Some(observer)).deepen(first_hunter);
-            drop(dismissal);
-            let reported = reported && helpers.is_empty();
-            for helper in helpers {
-                let other = helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-                if other.outranks(&best) {
-                    best = other;
-                }
-            }
-            (best, reported)
+        let mut opinions = vec![Analysis::default(); others.len()];
+        let jobs = others.iter_mut().zip(&mut opinions).map(|(data, opinion)| {
+            let hunter = hunters.next();
+            move || *opinion = Searcher::new(context, data, None).deepen(hunter).0
         });
+        let (own, reported) = self.helpers.run(jobs, || {
+            let _dismissal = Dismissal(totals);
+            Searcher::new(context, first, Some(observer)).deepen(first_hunter)
+        });
+        let reported = reported && opinions.is_empty();
+        let better = |best, other: Analysis| if other.outranks(&best) { other } else { best };
+        let analysis = opinions.into_iter().fold(own, better);
         let analysis = context.present(analysis);
         if !reported {
             observer(Event::Analysis(&analysis));

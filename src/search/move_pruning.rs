@@ -11,7 +11,7 @@ impl Searcher<'_> {
     /// could report a mate that is not there.
     #[inline(always)]
     pub fn prunes_move(
-        &self,
+        &mut self,
         node: &Node,
         best: &Best,
         candidate: &Candidate,
@@ -30,17 +30,18 @@ impl Searcher<'_> {
                     || self.noisy_see_pruning(node, mv))
                 && !self.is_forcing(position, mv, &position.checking_squares());
         }
-        if self.is_forcing(position, mv, &picker.quiet_context(self, position).checking) {
-            return false;
-        }
-        let lmr_depth = self.lmr_depth(node, candidate);
-        if self.futility_pruning(node, lmr_depth, alpha) {
+        let (context, lmr_depth) =
+            (picker.quiet_context(self, position), self.lmr_depth(node, candidate));
+        let is_futile = self.futility_pruning(node, lmr_depth, alpha);
+        let is_pruned = (is_futile
+            || self.history_pruning(node, candidate, lmr_depth)
+            || context.threats.all.contains(mv.to())
+                && self.quiet_see_pruning(node, mv, lmr_depth))
+            && !self.is_forcing(position, mv, &context.checking);
+        if is_pruned && is_futile {
             picker.skip_quiet_moves();
-            return true;
         }
-        self.history_pruning(node, candidate, lmr_depth)
-            || picker.quiet_context(self, position).threats.all.contains(mv.to())
-                && self.quiet_see_pruning(node, mv, lmr_depth)
+        is_pruned
     }
 
     /// Late move pruning (LMP). With good ordering, a quiet move this far down the list is hardly
@@ -77,13 +78,13 @@ impl Searcher<'_> {
     #[inline(always)]
     fn quiet_see_pruning(&self, node: &Node, mv: Move, lmr_depth: Depth) -> bool {
         let allowed = self.params.see_quiet_margin * lmr_depth.0 * lmr_depth.0;
-        !node.position.see(mv, -allowed, &self.values)
+        !self.see(node.position, mv, -allowed)
     }
 
     /// SEE pruning of a capture that loses too much for the depth.
     #[inline(always)]
     fn noisy_see_pruning(&self, node: &Node, mv: Move) -> bool {
-        !node.position.see(mv, -self.params.see_noisy_margin * node.depth.0, &self.values)
+        !self.see(node.position, mv, -self.params.see_noisy_margin * node.depth.0)
     }
 }
 

@@ -19,6 +19,13 @@ pub fn settle(score: Option<Score>) -> Step {
     score.map_or(ControlFlow::Continue(()), ControlFlow::Break)
 }
 
+/// A node's score, whether a step settled it or all its moves were searched.
+#[inline(always)]
+pub fn score_of(step: Step<Score>) -> Score {
+    let (ControlFlow::Break(score) | ControlFlow::Continue(score)) = step;
+    score
+}
+
 /// Known at compile time, so that the many nodes off the principal variation pay nothing for it.
 pub trait NodeKind {
     const ROOT: bool = false;

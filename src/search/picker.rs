@@ -2,10 +2,13 @@
 //! capture history, then quiet moves by history and as killers, then captures that fail SEE. Most
 //! nodes end after a move or two, so each kind is generated only when its turn comes.
 
+use std::hint::select_unpredictable;
+
 use super::history::QuietContext;
 use super::queue::MoveQueue;
 use super::searcher::Searcher;
-use crate::chess::{Move, MoveList, Position};
+use crate::chess::{Bitboard, Move, MoveList, Position};
+use crate::params::SearchParams;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -62,12 +65,26 @@ impl MovePicker {
 
     /// Found on first use, since a node that a capture refutes never needs it.
     #[inline(always)]
-    pub fn quiet_context(&mut self, searcher: &Searcher, position: &Position) -> &QuietContext {
-        self.quiet_context.get_or_insert_with(|| searcher.quiet_context(position))
+    pub fn quiet_context(&mut self, searcher: &mut Searcher, position: &Position) -> &QuietContext {
+        match &mut self.quiet_context {
+            Some(context) => context,
+            unknown => unknown.insert(searcher.cpu.run(
+                #[inline(always)]
+                || searcher.quiet_context(position),
+            )),
+        }
     }
 
     #[inline(always)]
-    pub fn next(&mut self, searcher: &Searcher, position: &Position) -> Option<Move> {
+    pub fn next(&mut self, searcher: &mut Searcher, position: &Position) -> Option<Move> {
+        searcher.cpu.run(
+            #[inline(always)]
+            move || self.advance(searcher, position),
+        )
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, searcher: &mut Searcher, position: &Position) -> Option<Move> {
         if self.stage == Stage::TableMove {
             self.stage = Stage::GenerateNoisy;
             if let Some(mv) = self.tt_move.filter(|&mv| self.wants_quiet || position.is_noisy(mv)) {
@@ -78,7 +95,11 @@ impl MovePicker {
             }
         }
         if self.stage == Stage::GenerateNoisy {
-            self.generate_noisy(searcher, position);
+            searcher.map_attacks(position);
+            searcher.cpu.run(
+                #[inline(always)]
+                || self.generate_noisy(searcher, position),
+            );
             self.stage = Stage::GoodNoisy;
         }
         if self.stage == Stage::GoodNoisy {
@@ -90,12 +111,17 @@ impl MovePicker {
                 return None;
             }
             if self.wants_quiet {
-                self.generate_quiet(searcher, position);
+                searcher.cpu.run(
+                    #[inline(always)]
+                    || self.generate_quiet(searcher, position),
+                );
             }
             self.stage = Stage::Quiet;
         }
         if self.stage == Stage::Quiet {
-            if let Some(mv) = self.wants_quiet.then(|| self.waiting.pop()).flatten() {
+            if self.wants_quiet
+                && let Some(mv) = self.pop()
+            {
                 searcher.prefetch(position, mv);
                 return Some(mv);
             }
@@ -106,71 +132,80 @@ impl MovePicker {
         Some(mv)
     }
 
+    #[inline(always)]
     fn generate_noisy(&mut self, searcher: &Searcher, position: &Position) {
         let mut moves = MoveList::new();
-        position.for_each_noisy_move(
+        position.for_each_noisy_move_in(
+            searcher.attacks(position),
             #[inline(always)]
-            |mv| self.add_unless_tried(&mut moves, mv),
+            |mv| moves.push(mv),
         );
-        self.waiting.fill(
-            &moves,
-            #[inline(always)]
-            |mv| {
-                searcher.prefetch(position, mv);
-                searcher.params.mvv_weight * position.immediate_gain(mv, &searcher.values)
-                    + searcher.data.histories.moves.noisy(position, mv)
-            },
-        );
-    }
-
-    fn generate_quiet(&mut self, searcher: &Searcher, position: &Position) {
-        let [last_move, _] = searcher.last_moves();
-        searcher.data.histories.moves.prefetch(position.turn(), last_move);
-        let (quiet_context, killer) =
-            (*self.quiet_context(searcher, position), searcher.stack[searcher.ply].killer);
-        let mut moves = MoveList::new();
-        position.for_each_quiet_move(
-            &quiet_context.threats,
-            #[inline(always)]
-            |mv| self.add_unless_tried(&mut moves, mv),
-        );
-        let (params, dangers) = (&searcher.params, quiet_context.threats.outranking());
-        self.waiting.fill(
-            &moves,
-            #[inline(always)]
-            |mv| {
-                let role = position.mover(mv).role_index();
-                let danger = dangers[role];
-                let escape =
-                    i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()));
-                let checks = i32::from(quiet_context.checking[role].contains(mv.to()));
-                let safe = i32::from(!quiet_context.threats.all.contains(mv.to()));
-                let rank = searcher.data.histories.moves.quiet(quiet_context.of(position, mv))
-                    + params.escape_bonus * escape
-                    + params.killer_bonus * i32::from(Some(mv) == killer)
-                    + checks * (params.check_bonus + params.safe_check_bonus * safe);
-                rank / 2
-            },
-        );
+        for &mv in &moves {
+            searcher.prefetch(position, mv);
+            let rank = searcher.params.mvv_weight * position.immediate_gain(mv, &searcher.values)
+                + searcher.data.histories.moves.noisy(position, mv);
+            self.waiting.push(mv, rank.min(MoveQueue::MAX_RANK));
+        }
+        self.waiting.close();
     }
 
     #[inline(always)]
-    fn add_unless_tried(&self, moves: &mut MoveList, mv: Move) {
-        if Some(mv) != self.tt_move {
-            moves.push(mv);
+    fn generate_quiet(&mut self, searcher: &mut Searcher, position: &Position) {
+        let [last_move, _] = searcher.last_moves();
+        searcher.data.histories.moves.prefetch(position.turn(), last_move);
+        let context = *self.quiet_context(searcher, position);
+        let (history, killer) =
+            (&searcher.data.histories.moves, searcher.stack[searcher.ply].killer);
+        let SearchParams { escape_bonus, killer_bonus, check_bonus, safe_check_bonus, .. } =
+            searcher.params;
+        let dangers = context.threats.outranking();
+        self.waiting.clear();
+        let mut moves = MoveList::new();
+        position.for_each_quiet_move(
+            &context.threats,
+            #[inline(always)]
+            |mv| moves.push(mv),
+        );
+        let killer = killer.map_or(0, Move::bits);
+        for &mv in &moves {
+            let piece = position.mover(mv);
+            let (danger, checking) =
+                (dangers[piece.role_index()], context.checking[piece.role_index()]);
+            let bonus = |squares: Bitboard, square, bonus| {
+                select_unpredictable(squares.contains(square), bonus, 0)
+            };
+            let rank = history.quiet(context.of(piece, mv))
+                + bonus(danger, mv.from(), escape_bonus)
+                - bonus(danger, mv.to(), escape_bonus)
+                + bonus(checking, mv.to(), check_bonus)
+                + bonus(checking & !context.threats.all, mv.to(), safe_check_bonus)
+                + select_unpredictable(mv.bits() == killer, killer_bonus, 0);
+            self.waiting.push(mv, rank / 2);
+        }
+        self.waiting.close();
+    }
+
+    /// The next move that was not tried first, as the TT's.
+    #[inline(always)]
+    fn pop(&mut self) -> Option<Move> {
+        loop {
+            let mv = self.waiting.pop()?;
+            if Some(mv) != self.tt_move {
+                return Some(mv);
+            }
         }
     }
 
     #[inline(always)]
     fn next_good_noisy(&mut self, searcher: &Searcher, position: &Position) -> Option<Move> {
         loop {
-            let mv = self.waiting.pop()?;
+            let mv = self.pop()?;
             let by_history = || {
                 -searcher.data.histories.moves.noisy(position, mv)
                     / searcher.params.see_capture_history
             };
             let needed = self.required_gain.unwrap_or_else(by_history);
-            if !mv.is_underpromotion() && position.see(mv, needed, &searcher.values) {
+            if !mv.is_underpromotion() && searcher.see(position, mv, needed) {
                 return Some(mv);
             }
             self.put_off.push(mv);

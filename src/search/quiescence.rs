@@ -3,7 +3,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::node::{Best, NodeKind, StaticEval, Step, Window};
+use super::node::{Best, NodeKind, StaticEval, Step, Window, score_of};
 use super::picker::MovePicker;
 use super::searcher::Searcher;
 use super::tt::TtEntry;
@@ -13,7 +13,21 @@ use crate::score::{Depth, Score};
 
 impl Searcher<'_> {
     /// `depth` is zero at the horizon and negative beyond it.
+    #[inline(always)]
     pub fn qsearch<N: NodeKind>(
+        &mut self,
+        position: &Position,
+        window: Window,
+        depth: Depth,
+    ) -> Score {
+        self.cpu.run(
+            #[inline(always)]
+            move || score_of(self.quiesce::<N>(position, window, depth)),
+        )
+    }
+
+    #[inline(always)]
+    fn quiesce<N: NodeKind>(
         &mut self,
         position: &Position,
         window: Window,
@@ -39,10 +53,12 @@ impl Searcher<'_> {
                 continue;
             }
             let window = -best.window;
-            let score = self.after_move(position, mv, |this, child| {
-                let (Break(score) | Continue(score)) = this.qsearch::<N>(child, window, depth - 1);
-                -score
-            })?;
+            let score = self.after_move(
+                position,
+                mv,
+                #[inline(always)]
+                |this, child| -this.qsearch::<N>(child, window, depth - 1),
+            )?;
             self.record::<N>(&mut best, mv, score);
             if best.is_cutoff() {
                 break;

@@ -1,6 +1,5 @@
 //! Unpromising moves and nodes are searched less deeply.
 
-use super::mating::has_few_escapes;
 use super::node::{Candidate, Node, NodeKind};
 use super::searcher::Searcher;
 use crate::chess::{Move, Position, Rank, Role};
@@ -59,10 +58,7 @@ impl Searcher<'_> {
         child: &Position,
         full: Depth,
     ) -> Depth {
-        if node.depth < Depth(2)
-            || candidate.number <= 1 + i32::from(N::ROOT)
-            || has_few_escapes(child, self.params.forcing_replies)
-        {
+        if node.depth < Depth(2) || candidate.number <= 1 + i32::from(N::ROOT) {
             return full;
         }
         let params = &self.params;

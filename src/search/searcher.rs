@@ -10,7 +10,8 @@ use super::shared::SearchContext;
 use super::stack::SearchStack;
 use super::thread_data::ThreadData;
 use super::tt::TtEntry;
-use crate::chess::{KeyHistory, Move, PieceValues, Position};
+use crate::chess::{Attacks, Key, KeyHistory, Move, PieceValues, Position};
+use crate::cpu::Cpu;
 use crate::params::SearchParams;
 use crate::request::{Event, TimeBudget};
 use crate::score::{Ply, Score};
@@ -23,6 +24,7 @@ pub struct Searcher<'a> {
     pub data: &'a mut ThreadData,
     /// Only the first thread has one, and only that thread minds the limits.
     pub observer: Option<&'a (dyn Fn(Event) + Sync)>,
+    pub cpu: Cpu,
     pub params: SearchParams,
     pub values: PieceValues,
     pub budget: TimeBudget,
@@ -54,6 +56,7 @@ impl<'a> Searcher<'a> {
             context,
             data,
             observer,
+            cpu: Cpu::detect(),
             values: params.piece_values(),
             params,
             budget: TimeBudget::new(context.limits, &context.params.clock),
@@ -90,19 +93,30 @@ impl<'a> Searcher<'a> {
         mv: Move,
         search: impl FnOnce(&mut Self, &Position) -> Score,
     ) -> Step<Score> {
-        debug_assert!(position.is_legal(mv), "{mv:?} in {}", position.fen());
-        let changes = position.changes(mv);
         let mut child = position.clone();
-        child.apply(&changes);
-
-        let frame = &mut self.stack[self.ply];
-        frame.played = PieceTo::new(changes.lifted.piece.on(mv.to()));
-        frame.captured_on = changes.also_lifted.map(|_| mv.to());
-        frame.null_move = false;
-        self.data.evaluator.push(&changes);
-        let score = self.descend(position, &child, search);
+        self.make_move(&mut child, mv);
+        let score = search(self, &child);
         self.data.evaluator.pop();
+        self.ascend();
         self.unless_aborted(score)
+    }
+
+    #[inline(always)]
+    fn make_move(&mut self, position: &mut Position, mv: Move) {
+        debug_assert!(position.is_legal(mv), "{mv:?} in {}", position.fen());
+        self.cpu.run(
+            #[inline(always)]
+            move || {
+                let (changes, parent) = (position.changes(mv), position.key());
+                position.apply(&changes);
+                let frame = &mut self.stack[self.ply];
+                frame.played = PieceTo::new(changes.lifted.piece.on(mv.to()));
+                frame.captured_on = changes.also_lifted.map(|_| mv.to());
+                frame.null_move = false;
+                self.data.evaluator.push(&changes);
+                self.descend(parent, position);
+            },
+        );
     }
 
     /// Runs `search` on the position with the turn handed over.
@@ -117,24 +131,23 @@ impl<'a> Searcher<'a> {
         self.context.tt.prefetch(child.key());
         let frame = &mut self.stack[self.ply];
         (frame.played, frame.captured_on, frame.null_move) = (PieceTo::default(), None, true);
-        let score = self.descend(position, &child, search);
+        self.descend(position.key(), &child);
+        let score = search(self, &child);
+        self.ascend();
         self.unless_aborted(score)
     }
 
     #[inline(always)]
-    fn descend(
-        &mut self,
-        parent: &Position,
-        child: &Position,
-        search: impl FnOnce(&mut Self, &Position) -> Score,
-    ) -> Score {
-        self.keys.push(parent.key());
+    fn descend(&mut self, parent: Key, child: &Position) {
+        self.keys.push(parent);
         self.ply = self.ply.next();
         self.data.histories.corrections.prefetch(child, self.last_moves());
-        let score = search(self, child);
+    }
+
+    #[inline(always)]
+    fn ascend(&mut self) {
         self.ply = self.ply.previous();
         self.keys.pop();
-        score
     }
 
     /// Leaves the node before a broken-off search's score can be used or stored.
@@ -175,7 +188,7 @@ impl<'a> Searcher<'a> {
 
     /// A position repeated within the search is a draw, since the side that chose to repeat it can
     /// do so again. One from before the root must have stood there twice.
-    #[inline(always)]
+    #[inline(never)]
     fn is_drawn(&self, position: &Position) -> bool {
         let mut earlier = self.keys.occurrences(position);
         position.fifty_moves_passed()
@@ -209,11 +222,13 @@ impl<'a> Searcher<'a> {
     }
 
     /// The static value of a position that is not in check.
-    #[inline(always)]
+    #[inline(never)]
     pub fn evaluate(&mut self, position: &Position, entry: Option<TtEntry>) -> StaticEval {
-        let raw = entry
-            .and_then(|entry| entry.eval)
-            .unwrap_or_else(|| self.data.evaluator.evaluate(position));
+        let ThreadData { evaluator, attacks, .. } = self.data;
+        let raw = match entry.and_then(|entry| entry.eval) {
+            Some(stored) => stored,
+            None => evaluator.evaluate_mapping(position, &mut attacks[self.ply.index()]),
+        };
         let correction =
             self.data.histories.corrections.get(position, self.last_moves(), &self.params);
         // A lead that makes no progress is worth less and less as the fifty-move draw nears.
@@ -242,9 +257,37 @@ impl<'a> Searcher<'a> {
         [self.played(1), self.played(2)]
     }
 
-    pub fn quiet_context(&self, position: &Position) -> QuietContext {
+    /// Finds the node's attack maps, unless the evaluation has left them.
+    #[inline(always)]
+    pub fn map_attacks(&mut self, position: &Position) {
+        let attacks = &mut self.data.attacks[self.ply.index()];
+        if !attacks.are_of(position) {
+            self.cpu.run(
+                #[inline(always)]
+                || attacks.find(position, |_, _, _, _| {}),
+            );
+        }
+    }
+
+    /// The maps that `map_attacks` has made sure of.
+    #[inline(always)]
+    pub fn attacks(&self, position: &Position) -> &Attacks {
+        let attacks = &self.data.attacks[self.ply.index()];
+        debug_assert!(attacks.are_of(position));
+        attacks
+    }
+
+    /// Static exchange evaluation (SEE) of a move that the picker has generated.
+    #[inline(never)]
+    pub fn see(&self, position: &Position, mv: Move, threshold: i32) -> bool {
+        position.see_in(self.attacks(position), mv, threshold, &self.values)
+    }
+
+    #[inline(always)]
+    pub fn quiet_context(&mut self, position: &Position) -> QuietContext {
+        self.map_attacks(position);
         QuietContext {
-            threats: position.threats_by(!position.turn()),
+            threats: position.threats(self.attacks(position)),
             checking: position.checking_squares(),
             earlier: [self.played(1), self.played(2), self.played(4)],
         }

@@ -9,6 +9,7 @@ use memmap2::MmapMut;
 use super::correction_history::CorrectionHistory;
 use super::history::History;
 use super::stack::PvTable;
+use crate::chess::Attacks;
 use crate::eval::{Evaluation, Evaluator};
 use crate::memory::HugeBox;
 use crate::params::Params;
@@ -26,6 +27,8 @@ pub struct Histories {
 pub struct ThreadData {
     pub histories: HugeBox<Histories>,
     pub evaluator: Evaluator,
+    /// For every value of a `Ply`, the attack maps that were last needed there.
+    pub attacks: Box<[Attacks; 256]>,
     pub pv_table: PvTable,
 }
 
@@ -36,6 +39,7 @@ impl ThreadData {
         Ok(Self {
             histories: HugeBox::zeroed()?,
             evaluator: Evaluator::new(evaluation, Arc::clone(params)),
+            attacks: Box::new([Attacks::default(); _]),
             pv_table: PvTable::new(),
         })
     }

@@ -3,11 +3,13 @@
 //! Threads share it without locks. An entry is one atomic word, and beside it stands a check made
 //! from both the key and that word. A slot caught between two writers fails its check.
 
+use std::hint::select_unpredictable;
 use std::io;
 use std::sync::atomic::{AtomicU16, AtomicU64, Ordering::Relaxed};
 
 use bytemuck::Zeroable;
 
+use super::helpers::Helpers;
 use crate::chess::{Key, Move};
 use crate::memory::{HugeSlice, prefetch};
 use crate::request::Bound;
@@ -111,8 +113,12 @@ impl TranspositionTable {
         self.clusters.len() / CLUSTERS_PER_MIB
     }
 
-    pub fn clear(&mut self) {
-        bytemuck::fill_zeroes(&mut self.clusters);
+    /// Each thread clears a share, since one alone takes seconds over a large table.
+    pub fn clear(&mut self, helpers: &Helpers) {
+        let share = self.clusters.len().div_ceil(helpers.count() + 1);
+        let (own, rest) = self.clusters.split_at_mut(share);
+        let jobs = rest.chunks_mut(share).map(|share| || bytemuck::fill_zeroes(share));
+        helpers.run(jobs, || bytemuck::fill_zeroes(own));
         self.age = 0;
     }
 
@@ -148,7 +154,7 @@ impl TtView<'_> {
         find(self.cluster(key), key).map(|(_, packed)| packed.unpack(ply))
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn store(&self, key: Key, ply: Ply, mut entry: TtEntry) {
         let cluster = self.cluster(key);
         let slot = match find(cluster, key) {
@@ -183,11 +189,13 @@ impl TtView<'_> {
 
     #[inline(always)]
     fn least_valuable(&self, cluster: &TtCluster) -> usize {
-        let worth = |slot: &usize| {
-            let packed = PackedEntry(cluster.data[*slot].load(Relaxed));
-            packed.depth() - 4 * packed.searches_ago(self.age)
-        };
-        (0..SLOTS).min_by_key(worth).unwrap_or(0)
+        let mut least = (i32::MAX, 0);
+        for (slot, word) in cluster.data.iter().enumerate() {
+            let packed = PackedEntry(word.load(Relaxed));
+            let worth = packed.depth().0 - 4 * packed.searches_ago(self.age);
+            least = select_unpredictable(worth < least.0, (worth, slot), least);
+        }
+        least.1
     }
 }
 
@@ -229,6 +237,17 @@ mod tests {
         view.store(KEY, Ply::ROOT, TtEntry { mv: None, ..entry(21) });
         assert_eq!(view.probe(KEY, Ply::ROOT), Some(entry(21)));
         assert_eq!(view.probe(KEY ^ Key(1), Ply::ROOT), None);
+    }
+
+    #[test]
+    fn clearing_reaches_every_cluster_on_any_number_of_threads() {
+        let keys = (0..4096).map(|index| Key(index << 52)).chain([Key(u64::MAX)]);
+        for helpers in [0, 1, 6] {
+            let mut tt = TranspositionTable::new(1).unwrap();
+            keys.clone().for_each(|key| tt.view().store(key, Ply::ROOT, entry(5)));
+            tt.clear(&Helpers::start(helpers).unwrap());
+            assert!(keys.clone().all(|key| tt.view().probe(key, Ply::ROOT).is_none()));
+        }
     }
 
     #[test]

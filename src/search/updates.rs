@@ -47,7 +47,9 @@ impl Searcher<'_> {
         let history = &mut self.data.histories.moves;
         let mut reward = |mv, step| match &quiet_context {
             _ if position.is_noisy(mv) => history.reward_noisy(position, mv, step),
-            Some(quiet_context) => history.reward_quiet(quiet_context.of(position, mv), step),
+            Some(quiet_context) => {
+                history.reward_quiet(quiet_context.of(position.mover(mv), mv), step)
+            }
             // That a capture refuted says nothing against the quiet moves.
             None => {}
         };

@@ -130,6 +130,7 @@ impl PlacementStack {
         self.earlier.clear();
     }
 
+    #[inline(never)]
     pub fn push(&mut self, changes: &Changes, weights: &Weights) {
         let mut sum = Sum { weights, total: self.current };
         let moved = [
@@ -150,6 +151,7 @@ impl PlacementStack {
         self.current = self.earlier.pop().unwrap_or_default();
     }
 
+    #[inline(never)]
     pub fn evaluate(&self, position: &Position, params: &Params) -> i32 {
         let mut sum = Sum { weights: &params.weights, total: self.current };
         count_relations(position, &mut sum);

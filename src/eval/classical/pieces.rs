@@ -3,11 +3,11 @@
 use super::Tally;
 use super::pawns::attack_span;
 use crate::chess::{
-    AttackMap, Bitboard, ByColor, Color, Position, Role, attacks, pawn_attacks, pawn_pushes,
+    AttackMap, Bitboard, Blockers, ByColor, Color, Position, Role, attacks, pawn_attacks,
+    pawn_pushes,
 };
-use crate::params::{Term, term};
+use crate::params::term;
 
-#[derive(Default)]
 pub struct Activity {
     pub attacks: AttackMap,
     /// How many pieces other than pawns attack a square next to the enemy king.
@@ -18,10 +18,6 @@ pub struct Activity {
 #[inline(always)]
 pub fn count_activity(position: &Position, side: Color, tally: &mut impl Tally) -> Activity {
     let pawns = position.pieces(side, Role::Pawn);
-    let mut activity = Activity::default();
-    activity.attacks.add(Role::Pawn, pawn_attacks(side, pawns));
-    activity.attacks.add(Role::King, attacks::king_attacks(position.king(side)));
-
     let blocked_pawns = pawns & pawn_pushes(!side, position.occupied());
     let useful = !(pawn_attacks(!side, position.pieces(!side, Role::Pawn))
         | blocked_pawns
@@ -29,21 +25,26 @@ pub fn count_activity(position: &Position, side: Color, tally: &mut impl Tally) 
     let king_zone = attacks::king_attacks(position.king(!side));
     // A queen does not shut in the piece behind it: the two work as a battery.
     let blockers = position.occupied() ^ position.pieces(side, Role::Queen);
-    let mut count_role = |role: Role, mobility: &Term| {
-        for square in position.pieces(side, role) {
-            let squares = attacks::attacks(square, role.of(side), blockers);
-            activity.attacks.add(role, squares);
-            activity.king_attackers += usize::from(squares.intersects(king_zone));
+    let mut king_attackers = 0;
+    let attacks = AttackMap::new(
+        position,
+        side,
+        Blockers([blockers; 3]),
+        #[inline(always)]
+        |role, _, squares| {
+            let mobility = match role {
+                Role::Knight => &term::KNIGHT_MOBILITY,
+                Role::Bishop => &term::BISHOP_MOBILITY,
+                Role::Rook => &term::ROOK_MOBILITY,
+                _ => &term::QUEEN_MOBILITY,
+            };
+            king_attackers += usize::from(squares.intersects(king_zone));
             tally.add(side, mobility.at((squares & useful).count()), 1);
             tally.add(side, term::KING_ATTACK.at(role as usize - 1), (squares & king_zone).count());
-        }
-    };
-    count_role(Role::Knight, &term::KNIGHT_MOBILITY);
-    count_role(Role::Bishop, &term::BISHOP_MOBILITY);
-    count_role(Role::Rook, &term::ROOK_MOBILITY);
-    count_role(Role::Queen, &term::QUEEN_MOBILITY);
+        },
+    );
     count_posts(position, side, tally);
-    activity
+    Activity { attacks, king_attackers }
 }
 
 #[inline(always)]

@@ -2,22 +2,14 @@
 
 use std::sync::Arc;
 
-use bytemuck::Zeroable;
-
-use super::kernels::{Block, Kernel, LANES, MotifRow, Segment};
+use super::kernels::{Block, Kernel, Segment};
 use super::refresh_cache::RefreshCache;
 use super::shape::Perspective;
-use super::{Network, SCALE, TILE, for_each_motif};
-use crate::chess::{Changes, Color, Piece, Position, Role};
+use super::{MotifList, Network, SCALE, TILE};
+use crate::chess::{Attacks, Changes, Color, Piece, Position, Role, both_sides};
 use crate::score::{Ply, Score};
 
 const CAPACITY: usize = Ply::MAX.index() + 1;
-const TILE_BLOCKS: usize = TILE / LANES;
-/// More than any board of 32 pieces has.
-const MAX_MOTIFS: usize = 256;
-
-/// One tile of the mover's units, and then of the opponent's.
-type TileSums = [Block; 2 * TILE_BLOCKS];
 
 pub struct AccumulatorStack {
     network: Arc<Network>,
@@ -26,11 +18,11 @@ pub struct AccumulatorStack {
     accumulators: Vec<Block>,
     /// The motif units of the mover and of the opponent, with the motifs added.
     with_motifs: [Vec<Block>; 2],
-    /// Room to list the motifs on a board.
-    motifs: Box<[u16; MAX_MOTIFS]>,
+    motifs: Box<MotifList>,
     cache: RefreshCache,
-    steps: Box<[PlyState; CAPACITY]>,
-    top: usize,
+    /// One for every value of `top`, so that indexing needs no test.
+    steps: Box<[PlyState; 256]>,
+    top: u8,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -47,15 +39,15 @@ impl AccumulatorStack {
     }
 
     pub(super) fn with_kernel(network: Arc<Network>, kernel: Kernel) -> Self {
-        let motif_blocks = network.shape().motif_units / LANES;
+        let motif_blocks = network.shape().motif_units / TILE;
         Self {
             kernel,
             accumulators: bytemuck::zeroed_vec(2 * CAPACITY * network.blocks_per_row()),
             with_motifs: std::array::from_fn(|_| bytemuck::zeroed_vec(motif_blocks)),
-            motifs: bytemuck::zeroed_box(),
+            motifs: Box::new(MotifList::new()),
             cache: RefreshCache::new(&network),
             network,
-            steps: Box::new([PlyState::default(); CAPACITY]),
+            steps: Box::new([PlyState::default(); _]),
             top: 0,
         }
     }
@@ -69,7 +61,7 @@ impl AccumulatorStack {
     #[inline(always)]
     pub fn push(&mut self, changes: &Changes) {
         self.top += 1;
-        self.steps[self.top] = PlyState { changes: Some(*changes), ready: [false; 2] };
+        self.steps[usize::from(self.top)] = PlyState { changes: Some(*changes), ready: [false; 2] };
     }
 
     #[inline(always)]
@@ -77,9 +69,14 @@ impl AccumulatorStack {
         self.top -= 1;
     }
 
-    #[inline(always)]
     pub fn evaluate(&mut self, position: &Position) -> i32 {
-        self.kernel.evaluate(self, position)
+        self.evaluate_mapping(position, &mut Attacks::default())
+    }
+
+    /// The same, and the position's attack maps, which it finds on the way.
+    #[inline(always)]
+    pub fn evaluate_mapping(&mut self, position: &Position, attacks: &mut Attacks) -> i32 {
+        self.kernel.evaluate(self, position, attacks)
     }
 
     /// The whole evaluation. Each kernel has its own copy, compiled for its instruction set.
@@ -87,18 +84,30 @@ impl AccumulatorStack {
     pub(super) fn evaluate_with(
         &mut self,
         position: &Position,
+        attacks: &mut Attacks,
         weigh: impl Fn([Segment; 4]) -> i32,
     ) -> i32 {
-        self.catch_up(position, Color::White);
-        self.catch_up(position, Color::Black);
+        for side in both_sides() {
+            self.catch_up(position, side);
+        }
         let (network, blocks) = (&*self.network, self.network.blocks_per_row());
         let accumulator = |side| &self.accumulators[slot(self.top, side) * blocks..][..blocks];
         let (ours, theirs) = (accumulator(position.turn()), accumulator(!position.turn()));
-        add_motifs(network, position, [ours, theirs], &mut self.motifs, &mut self.with_motifs);
+
+        // A move may change any motif, so they are added up afresh.
+        let motifs = self.motifs.find(position, attacks);
+        for (tile, rows) in network.motifs.iter().enumerate() {
+            let mut sums = [ours[tile], theirs[tile]];
+            for &motif in motifs {
+                let row = &rows[usize::from(motif)];
+                sums = [sums[0] + row.block(0), sums[1] + row.block(1)];
+            }
+            [self.with_motifs[0][tile], self.with_motifs[1][tile]] = sums;
+        }
 
         let bucket = network.shape().output_bucket(position.occupied().count());
         let (for_ours, for_theirs) = network.output_weights(bucket);
-        let rest = network.shape().motif_units / LANES;
+        let rest = network.motifs.len();
         let weighed = weigh([
             (&self.with_motifs[0], for_ours),
             (&self.with_motifs[1], for_theirs),
@@ -113,14 +122,14 @@ impl AccumulatorStack {
     fn catch_up(&mut self, position: &Position, side: Color) {
         let perspective = self.network.shape().perspective(side, position.king(side));
         let mut ready = self.top;
-        while !self.steps[ready].ready[side as usize] {
-            match &self.steps[ready].changes {
+        while !self.steps[usize::from(ready)].ready[side as usize] {
+            match &self.steps[usize::from(ready)].changes {
                 Some(changes) if !self.needs_refresh(changes, side) => ready -= 1,
                 _ => return self.refresh(position, side, perspective),
             }
         }
-        for step in ready + 1..self.top + 1 {
-            self.update(step, side, perspective);
+        for step in ready..self.top {
+            self.update(step + 1, side, perspective);
         }
     }
 
@@ -137,18 +146,20 @@ impl AccumulatorStack {
         let fresh = self.cache.accumulator(&self.network, position, perspective);
         self.accumulators[slot(self.top, side) * fresh.len()..][..fresh.len()]
             .copy_from_slice(fresh);
-        self.steps[self.top].ready[side as usize] = true;
+        self.steps[usize::from(self.top)].ready[side as usize] = true;
     }
 
     /// Derives a step's accumulator from that of the step before. The loops are written out,
     /// since an iterator's method may be compiled apart, without the kernel's instruction set.
     #[inline(always)]
-    fn update(&mut self, step: usize, side: Color, perspective: Perspective) {
-        let Some(changes) = self.steps[step].changes else { return };
+    fn update(&mut self, step: u8, side: Color, perspective: Perspective) {
+        let state = &mut self.steps[usize::from(step)];
+        state.ready[side as usize] = true;
+        let Some(changes) = &state.changes else { return };
         let blocks = self.network.blocks_per_row();
-        let (earlier, later) = self.accumulators.split_at_mut(slot(step, side) * blocks);
-        let (before, after) =
-            (&earlier[slot(step - 1, side) * blocks..][..blocks], &mut later[..blocks]);
+        let both = &mut self.accumulators[slot(step - 1, side) * blocks..][..3 * blocks];
+        let (before, after) = both.split_at_mut(2 * blocks);
+        let (before, after) = (&before[..blocks], &mut after[..blocks]);
         let row = |placed| self.network.row(perspective.row(placed));
         let (lifted, landed) = (row(changes.lifted), row(changes.landed));
         match changes.also_lifted.map(row) {
@@ -161,61 +172,17 @@ impl AccumulatorStack {
                 for i in 0..blocks {
                     after[i] = before[i] - lifted[i] + landed[i] - also[i];
                 }
+                if let Some(rook) = changes.also_landed.map(row) {
+                    for i in 0..blocks {
+                        after[i] = after[i] + rook[i];
+                    }
+                }
             }
         }
-        if let Some(rook) = changes.also_landed.map(row) {
-            for i in 0..blocks {
-                after[i] = after[i] + rook[i];
-            }
-        }
-        self.steps[step].ready[side as usize] = true;
     }
 }
 
 #[inline(always)]
-fn slot(step: usize, side: Color) -> usize {
-    2 * step + side as usize
-}
-
-/// A move may change any motif, so they are added up afresh.
-#[inline(always)]
-fn add_motifs(
-    network: &Network,
-    position: &Position,
-    accumulators: [&[Block]; 2],
-    found: &mut [u16; MAX_MOTIFS],
-    with_motifs: &mut [Vec<Block>; 2],
-) {
-    let [first, others @ ..] = &network.motifs[..] else { return };
-    let mut finish = |tile: usize, sums: TileSums| {
-        for (index, sum) in sums.into_iter().enumerate() {
-            let (side, block) = (index / TILE_BLOCKS, tile * TILE_BLOCKS + index % TILE_BLOCKS);
-            with_motifs[side][block] = accumulators[side][block] + sum;
-        }
-    };
-    // The first tile's rows are added as the motifs are found, which hides the wait for them.
-    let (mut sums, mut count) = (TileSums::zeroed(), 0u8);
-    for_each_motif(
-        position,
-        #[inline(always)]
-        |motif| {
-            add_row(&mut sums, &first[motif]);
-            (found[usize::from(count)], count) = (motif as u16, count.wrapping_add(1));
-        },
-    );
-    finish(0, sums);
-    for (tile, rows) in (1..).zip(others) {
-        let mut sums = TileSums::zeroed();
-        for &motif in &found[..count.into()] {
-            add_row(&mut sums, &rows[usize::from(motif)]);
-        }
-        finish(tile, sums);
-    }
-}
-
-#[inline(always)]
-fn add_row(sums: &mut TileSums, row: &MotifRow) {
-    for (index, sum) in sums.iter_mut().enumerate() {
-        *sum = *sum + row.block(index);
-    }
+fn slot(step: u8, side: Color) -> usize {
+    2 * usize::from(step) + side as usize
 }

@@ -11,23 +11,22 @@ use std::ops::{Add, Sub};
 use bytemuck::{Pod, Zeroable};
 
 use super::{AccumulatorStack, SCALE, TILE};
-use crate::chess::Position;
+use crate::chess::{Attacks, Position};
 
-pub const LANES: usize = 32;
 /// Units are clipped just short of 1.0, so that one still fits once it is shifted.
 const CEILING: i16 = SCALE - 1;
 /// The rounding multiplication drops 15 bits. With one factor shifted so, it divides by `SCALE`.
 const SHIFT: u32 = 15 - SCALE.ilog2();
 
-/// One cache line of weights or sums.
+/// One tile of weights or sums.
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Block(pub [i16; LANES]);
+pub struct Block(pub [i16; TILE]);
 
 impl Block {
     #[inline(always)]
     fn combine(mut self, other: Self, operation: impl Fn(i16, i16) -> i16) -> Self {
-        for lane in 0..LANES {
+        for lane in 0..TILE {
             self.0[lane] = operation(self.0[lane], other.0[lane]);
         }
         self
@@ -63,8 +62,8 @@ impl MotifRow {
     #[inline(always)]
     pub fn block(&self, index: usize) -> Block {
         let mut block = Block::zeroed();
-        for lane in 0..LANES {
-            block.0[lane] = self.0[index * LANES + lane].into();
+        for lane in 0..TILE {
+            block.0[lane] = self.0[index * TILE + lane].into();
         }
         block
     }
@@ -72,7 +71,7 @@ impl MotifRow {
 
 /// An evaluation routine that this processor is known to support.
 #[derive(Clone, Copy)]
-pub struct Kernel(unsafe fn(&mut AccumulatorStack, &Position) -> i32);
+pub struct Kernel(unsafe fn(&mut AccumulatorStack, &Position, &mut Attacks) -> i32);
 
 impl Kernel {
     const SCALAR: Self = Self(scalar);
@@ -95,14 +94,19 @@ impl Kernel {
     }
 
     #[inline(always)]
-    pub fn evaluate(self, stack: &mut AccumulatorStack, position: &Position) -> i32 {
+    pub fn evaluate(
+        self,
+        stack: &mut AccumulatorStack,
+        position: &Position,
+        attacks: &mut Attacks,
+    ) -> i32 {
         // SAFETY: a kernel needs only its instruction set, and `vectorised` has detected that.
-        unsafe { self.0(stack, position) }
+        unsafe { self.0(stack, position, attacks) }
     }
 }
 
-fn scalar(stack: &mut AccumulatorStack, position: &Position) -> i32 {
-    stack.evaluate_with(position, |segments| {
+fn scalar(stack: &mut AccumulatorStack, position: &Position, attacks: &mut Attacks) -> i32 {
+    stack.evaluate_with(position, attacks, |segments| {
         segments.into_iter().flat_map(lanes::<i16>).fold(0, |total: i32, (sum, weight)| {
             let activation = i32::from(sum.clamp(0, CEILING));
             let square = (activation * activation + i32::from(SCALE) / 2) / i32::from(SCALE);
@@ -125,7 +129,7 @@ fn lanes<Register: Pod>((sums, weights): Segment) -> impl Iterator<Item = (Regis
 mod x86 {
     use std::arch::x86_64::*;
 
-    use super::{AccumulatorStack, CEILING, Position, SHIFT, lanes};
+    use super::{AccumulatorStack, Attacks, CEILING, Position, SHIFT, lanes};
 
     /// The bit instructions that came with AVX2, which speed up the motifs.
     pub fn has_bmi() -> bool {
@@ -133,8 +137,8 @@ mod x86 {
     }
 
     #[target_feature(enable = "avx2,bmi1,bmi2")]
-    pub fn avx2(stack: &mut AccumulatorStack, position: &Position) -> i32 {
-        stack.evaluate_with(position, |segments| {
+    pub fn avx2(stack: &mut AccumulatorStack, position: &Position, attacks: &mut Attacks) -> i32 {
+        stack.evaluate_with(position, attacks, |segments| {
             let (zero, ceiling) = (_mm256_setzero_si256(), _mm256_set1_epi16(CEILING));
             let mut total = zero;
             for segment in segments {
@@ -150,8 +154,8 @@ mod x86 {
     }
 
     #[target_feature(enable = "avx512bw,bmi1,bmi2")]
-    pub fn avx512(stack: &mut AccumulatorStack, position: &Position) -> i32 {
-        stack.evaluate_with(position, |segments| {
+    pub fn avx512(stack: &mut AccumulatorStack, position: &Position, attacks: &mut Attacks) -> i32 {
+        stack.evaluate_with(position, attacks, |segments| {
             let (zero, ceiling) = (_mm512_setzero_si512(), _mm512_set1_epi16(CEILING));
             let mut total = zero;
             for segment in segments {
@@ -171,11 +175,11 @@ mod x86 {
 mod arm {
     use std::arch::aarch64::*;
 
-    use super::{AccumulatorStack, CEILING, Position, SHIFT, lanes};
+    use super::{AccumulatorStack, Attacks, CEILING, Position, SHIFT, lanes};
 
     #[target_feature(enable = "neon")]
-    pub fn neon(stack: &mut AccumulatorStack, position: &Position) -> i32 {
-        stack.evaluate_with(position, |segments| {
+    pub fn neon(stack: &mut AccumulatorStack, position: &Position, attacks: &mut Attacks) -> i32 {
+        stack.evaluate_with(position, attacks, |segments| {
             let (zero, ceiling) = (vdupq_n_s16(0), vdupq_n_s16(CEILING));
             let (mut low, mut high) = (vdupq_n_s32(0), vdupq_n_s32(0));
             for segment in segments {

@@ -20,7 +20,7 @@ pub use accumulator::AccumulatorStack;
 pub use motifs::{MOTIF_SIZES, MOTIFS};
 pub use network::Network;
 pub use shape::{KingBuckets, Shape};
-pub use survey::for_each_motif;
+pub use survey::MotifList;
 
 /// Widths are multiples of this many units, which is as many as stay in registers.
 pub const TILE: usize = 64;

@@ -4,34 +4,32 @@
 //! sees only squares needs a vast number of games to find it out. A motif is a few small counts,
 //! and every combination of them is an input of its own. Network files depend on this table.
 
-use std::hint::select_unpredictable;
-
 /// The inputs of the mover's motifs, and then as many for the opponent's.
 pub const MOTIFS: usize = 2 * ARMY.end();
 
 /// Safe squares; squares by the enemy king; whether no pawn can chase it away.
-pub const KNIGHT: Motif<3> = Motif { first: 0, sizes: [9, 3, 2] };
+pub const KNIGHT: Motif<3> = Motif::new(0, [9, 3, 2]);
 /// Safe squares; squares by the enemy king; own pawns on its shade, in twos.
-pub const BISHOP: Motif<3> = Motif { first: KNIGHT.end(), sizes: [12, 3, 3] };
+pub const BISHOP: Motif<3> = Motif::new(KNIGHT.end(), [12, 3, 3]);
 /// Safe squares; squares by the enemy king; a closed, half-open or open file.
-pub const ROOK: Motif<3> = Motif { first: BISHOP.end(), sizes: [13, 3, 3] };
+pub const ROOK: Motif<3> = Motif::new(BISHOP.end(), [13, 3, 3]);
 /// Safe squares, in twos; squares by the enemy king.
-pub const QUEEN: Motif<2> = Motif { first: ROOK.end(), sizes: [12, 4] };
+pub const QUEEN: Motif<2> = Motif::new(ROOK.end(), [12, 4]);
 /// The victim; its cheapest attacker; whether there is another; how well it is guarded.
-pub const THREAT: Motif<4> = Motif { first: QUEEN.end(), sizes: [5, 6, 2, 3] };
+pub const THREAT: Motif<4> = Motif::new(QUEEN.end(), [5, 6, 2, 3]);
 /// Which of knight, bishop, rook and queen can check safely; the king's flight squares.
-pub const CHECKS: Motif<2> = Motif { first: THREAT.end(), sizes: [16, 4] };
+pub const CHECKS: Motif<2> = Motif::new(THREAT.end(), [16, 4]);
 /// Whether there is a queen; squares attacked round the enemy king; those poorly guarded.
-pub const SIEGE: Motif<3> = Motif { first: CHECKS.end(), sizes: [2, 7, 5] };
+pub const SIEGE: Motif<3> = Motif::new(CHECKS.end(), [2, 7, 5]);
 /// A passed pawn's rank; how far its way is clear; whether it is guarded.
-pub const PASSER: Motif<3> = Motif { first: SIEGE.end(), sizes: [6, 4, 2] };
+pub const PASSER: Motif<3> = Motif::new(SIEGE.end(), [6, 4, 2]);
 /// Its rank; its own king's distance, and the enemy's, from the square ahead.
-pub const ESCORT: Motif<3> = Motif { first: PASSER.end(), sizes: [6, 5, 6] };
+pub const ESCORT: Motif<3> = Motif::new(PASSER.end(), [6, 5, 6]);
 /// The one piece between a slider and the enemy's king or queen: its role; whether it is the
 /// enemy's; whether it shields the king; whether the slider is a queen.
-pub const PIN: Motif<4> = Motif { first: ESCORT.end(), sizes: [6, 2, 2, 2] };
+pub const PIN: Motif<4> = Motif::new(ESCORT.end(), [6, 2, 2, 2]);
 /// Queens; rooks; minor pieces; pawns; whether each side has one bishop, on opposite shades.
-pub const ARMY: Motif<5> = Motif { first: PIN.end(), sizes: [2, 3, 4, 5, 2] };
+pub const ARMY: Motif<5> = Motif::new(PIN.end(), [2, 3, 4, 5, 2]);
 
 /// The sizes of the counts of each kind of motif, in the order of their inputs.
 pub const MOTIF_SIZES: [&[usize]; 11] = [
@@ -52,9 +50,27 @@ pub struct Motif<const N: usize> {
     first: usize,
     /// How many values each count can take. The last stands for all larger ones too.
     sizes: [usize; N],
+    /// What each value of each count adds to the input's number. Capping a count by a comparison
+    /// would compile to a branch that is often mispredicted.
+    offsets: [[u8; 65]; N],
 }
 
 impl<const N: usize> Motif<N> {
+    const fn new(first: usize, sizes: [usize; N]) -> Self {
+        let (mut offsets, mut stride, mut index) = ([[0; 65]; N], 1, N);
+        while index > 0 {
+            index -= 1;
+            let mut count = 1;
+            while count <= 64 {
+                let step = if count < sizes[index] { stride as u8 } else { 0 };
+                offsets[index][count] = offsets[index][count - 1] + step;
+                count += 1;
+            }
+            stride *= sizes[index];
+        }
+        Self { first, sizes, offsets }
+    }
+
     const fn end(&self) -> usize {
         let (mut inputs, mut index) = (1, 0);
         while index < N {
@@ -66,11 +82,10 @@ impl<const N: usize> Motif<N> {
 
     #[inline(always)]
     pub fn input(&self, counts: [usize; N]) -> usize {
-        let mut offset = 0;
-        for (size, count) in self.sizes.into_iter().zip(counts) {
-            // A branch here would often be mispredicted.
-            offset = offset * size + select_unpredictable(count < size, count, size - 1);
+        let mut input = self.first;
+        for (offsets, count) in self.offsets.iter().zip(counts) {
+            input += usize::from(offsets[count]);
         }
-        self.first + offset
+        input
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use anyhow::{Result, ensure};
 
-use super::kernels::{Block, LANES, MotifRow};
+use super::kernels::{Block, MotifRow};
 use super::{MAX_MOTIF_WEIGHT, MOTIFS, Shape, TILE};
 use crate::memory::HugeSlice;
 
@@ -25,21 +25,24 @@ impl Network {
     pub fn new(
         shape: Shape,
         positions: u64,
-        weights: &[i16],
+        mut weights: impl ExactSizeIterator<Item = i16>,
         output_biases: Vec<i32>,
     ) -> Result<Self> {
         assert_eq!((weights.len(), output_biases.len()), (shape.weights(), shape.output_buckets));
-        let (rows, motif_weights) = weights.split_at(shape.rows() * shape.width);
-        let largest = motif_weights.iter().map(|weight| weight.unsigned_abs()).max();
-        ensure!(largest <= Some(MAX_MOTIF_WEIGHT as u16), "a motif's weight is out of range");
-        let mut motifs = HugeSlice::<[MotifRow; MOTIFS]>::zeroed(shape.motif_units / TILE)?;
-        for ((tile, motif, side), weights) in motif_order(shape).zip(motif_weights.as_chunks().0) {
-            motifs[tile][motif].0.as_chunks_mut::<TILE>().0[side] =
-                weights.map(|weight| weight as i8);
+        let mut blocks = HugeSlice::<Block>::zeroed(shape.rows() * shape.width / TILE)?;
+        for (slot, weight) in bytemuck::cast_slice_mut(&mut blocks).iter_mut().zip(&mut weights) {
+            *slot = weight;
         }
-        let mut blocks = HugeSlice::zeroed(rows.len() / LANES)?;
-        bytemuck::cast_slice_mut(&mut blocks).copy_from_slice(rows);
-        let first_output = shape.output_row(0) * shape.width / LANES;
+        let mut motifs = HugeSlice::<[MotifRow; MOTIFS]>::zeroed(shape.motif_units / TILE)?;
+        let mut largest = 0;
+        for (tile, motif, side) in motif_order(shape) {
+            let slots = &mut motifs[tile][motif].0[side * TILE..][..TILE];
+            for (slot, weight) in slots.iter_mut().zip(&mut weights) {
+                (*slot, largest) = (weight as i8, weight.unsigned_abs().max(largest));
+            }
+        }
+        ensure!(largest <= MAX_MOTIF_WEIGHT as u16, "a motif's weight is out of range");
+        let first_output = shape.output_row(0) * shape.width / TILE;
         Ok(Self { shape, positions, blocks, first_output, motifs, output_biases })
     }
 
@@ -61,7 +64,7 @@ impl Network {
 
     #[inline(always)]
     pub(super) fn blocks_per_row(&self) -> usize {
-        self.shape.width / LANES
+        self.shape.width / TILE
     }
 
     #[inline(always)]
@@ -94,8 +97,8 @@ impl Network {
     /// Small weights that follow no pattern.
     pub fn arbitrary(shape: Shape) -> Self {
         let weight = |index: u32| (crc32fast::hash(&index.to_le_bytes()) % 101) as i16 - 48;
-        let weights: Vec<_> = (0..shape.weights() as u32).map(weight).collect();
+        let weights = (0..shape.weights() as u32).map(weight);
         let biases = (0..shape.output_buckets as i32).map(|bucket| 9000 * bucket).collect();
-        Self::new(shape, 77, &weights, biases).unwrap()
+        Self::new(shape, 77, weights, biases).unwrap()
     }
 }

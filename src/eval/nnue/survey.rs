@@ -4,76 +4,85 @@ use super::motifs::{
     ARMY, BISHOP, CHECKS, ESCORT, KNIGHT, MOTIFS, Motif, PASSER, PIN, QUEEN, ROOK, SIEGE, THREAT,
 };
 use crate::chess::{
-    AttackMap, Bitboard, Color, Position, Role, Square, attacks, fill_ahead, pawn_attacks,
-    pawn_pushes,
+    AttackMap, Attacks, Bitboard, Color, Piece, Position, Role, Square, attacks, both_sides,
+    fill_ahead, pawn_attacks, pawn_pushes,
 };
 
-/// One side's look at the board.
-struct Survey<'a, Visit> {
-    position: &'a Position,
-    side: Color,
-    visit: &'a mut Visit,
+/// The inputs of the motifs on a board.
+pub struct MotifList {
+    /// No board of 32 pieces has as many motifs.
+    inputs: [u16; 256],
 }
 
-/// Visits the input of each motif on the board.
-#[inline(always)]
-pub fn for_each_motif(position: &Position, mut visit: impl FnMut(usize)) {
-    let white = Survey { position, side: Color::White, visit: &mut visit }.mobility();
-    let black = Survey { position, side: Color::Black, visit: &mut visit }.mobility();
-    Survey { position, side: Color::White, visit: &mut visit }.relations(&white, &black);
-    Survey { position, side: Color::Black, visit: &mut visit }.relations(&black, &white);
-}
-
-impl<Visit: FnMut(usize)> Survey<'_, Visit> {
-    #[inline(always)]
-    fn note<const N: usize>(&mut self, motif: &Motif<N>, counts: [usize; N]) {
-        let first = if self.side == self.position.turn() { 0 } else { MOTIFS / 2 };
-        (self.visit)(first + motif.input(counts));
+impl MotifList {
+    pub fn new() -> Self {
+        Self { inputs: [0; _] }
     }
 
-    /// Notes what each piece does, and gathers the squares attacked on the way.
+    /// Lists the motifs of a position, and leaves its maps in `attacks`. The sides take turns in a
+    /// loop, since a copy of the code for each would crowd the search out of the instruction cache.
     #[inline(always)]
-    fn mobility(&mut self) -> AttackMap {
-        let Self { position, side, .. } = *self;
-        let (pawns, occupied) = (position.pieces(side, Role::Pawn), position.occupied());
-        let mut map = AttackMap::default();
-        map.add(Role::Pawn, pawn_attacks(side, pawns));
-        map.add(Role::King, attacks::king_attacks(position.king(side)));
+    pub fn find(&mut self, position: &Position, attacks: &mut Attacks) -> &[u16] {
+        let Self { inputs, .. } = self;
+        let mut survey = Survey { position, side: Color::White, inputs, count: 0 };
+        attacks.find(
+            position,
+            #[inline(always)]
+            |side, role, square, squares| {
+                survey.side = side;
+                survey.mobility(role, square, squares);
+            },
+        );
+        for side in both_sides() {
+            survey.side = side;
+            survey.relations(attacks.by(side), attacks.by(!side));
+        }
+        let count = survey.count;
+        &self.inputs[..count.into()]
+    }
+}
 
+/// One side's look at the board.
+struct Survey<'a> {
+    position: &'a Position,
+    side: Color,
+    inputs: &'a mut [u16; 256],
+    count: u8,
+}
+
+impl Survey<'_> {
+    #[inline(always)]
+    fn note<const N: usize>(&mut self, motif: &Motif<N>, counts: [usize; N]) {
+        let first = usize::from(self.side != self.position.turn()) * (MOTIFS / 2);
+        self.inputs[usize::from(self.count)] = (first + motif.input(counts)) as u16;
+        self.count = self.count.wrapping_add(1);
+    }
+
+    /// Notes what a piece does, which attacks these squares.
+    #[inline(always)]
+    fn mobility(&mut self, role: Role, square: Square, squares: Bitboard) {
+        let Self { position, side, .. } = *self;
+        let pawns = position.pieces(side, Role::Pawn);
         let barred = pawn_attacks(!side, position.pieces(!side, Role::Pawn));
-        let safe = !(barred | pawns | position.king(side));
-        let by_king = attacks::king_attacks(position.king(!side));
-        let mut reach = |role, squares: Bitboard| {
-            map.add(role, squares);
-            ((squares & safe).count(), (squares & by_king).count())
-        };
-        for square in position.pieces(side, Role::Knight) {
-            let (moves, aims) = reach(Role::Knight, attacks::knight_attacks(square));
-            let settled = !fill_ahead(!side, barred).contains(square);
-            self.note(&KNIGHT, [moves, aims, settled.into()]);
+        let moves = (squares & !(barred | pawns | position.pieces(side, Role::King))).count();
+        let aims = (squares & attacks::king_attacks(position.king(!side))).count();
+        match role {
+            Role::Knight => {
+                let settled = !fill_ahead(!side, barred).contains(square);
+                self.note(&KNIGHT, [moves, aims, settled.into()]);
+            }
+            Role::Bishop => {
+                let shade =
+                    if square.is_dark() { Bitboard::DARK_SQUARES } else { Bitboard::LIGHT_SQUARES };
+                self.note(&BISHOP, [moves, aims, (pawns & shade).count() / 2]);
+            }
+            Role::Rook => {
+                let clear_of = |pawns: Bitboard| usize::from(pawns.is_disjoint(square.file()));
+                let openness = clear_of(pawns) + clear_of(position.by_role(Role::Pawn));
+                self.note(&ROOK, [moves, aims, openness]);
+            }
+            _ => self.note(&QUEEN, [moves / 2, aims]),
         }
-        // A piece is not shut in by its own queen, nor a rook by its twin: they form a battery.
-        let blockers = occupied ^ position.pieces(side, Role::Queen);
-        for square in position.pieces(side, Role::Bishop) {
-            let (moves, aims) = reach(Role::Bishop, attacks::bishop_attacks(square, blockers));
-            let shade =
-                if square.is_dark() { Bitboard::DARK_SQUARES } else { Bitboard::LIGHT_SQUARES };
-            self.note(&BISHOP, [moves, aims, (pawns & shade).count() / 2]);
-        }
-        let rooks = position.pieces(side, Role::Rook);
-        for square in rooks {
-            let (moves, aims) = reach(Role::Rook, attacks::rook_attacks(square, blockers ^ rooks));
-            let clear_of = |pawns: Bitboard| usize::from(pawns.is_disjoint(square.file()));
-            self.note(
-                &ROOK,
-                [moves, aims, clear_of(pawns) + clear_of(position.by_role(Role::Pawn))],
-            );
-        }
-        for square in position.pieces(side, Role::Queen) {
-            let (moves, aims) = reach(Role::Queen, attacks::queen_attacks(square, occupied));
-            self.note(&QUEEN, [moves / 2, aims]);
-        }
-        map
     }
 
     /// Notes all the other motifs, once it is known what both sides attack.
@@ -90,6 +99,14 @@ impl<Visit: FnMut(usize)> Survey<'_, Visit> {
     fn threats(&mut self, ours: &AttackMap, theirs: &AttackMap) {
         let Self { position, side, .. } = *self;
         let firm = theirs.twice | theirs.by(Role::Pawn);
+        // The role of each square's cheapest attacker, in binary digits.
+        let [pawn, knight, bishop, rook, queen, _] = ours.by_role;
+        let beyond_rooks = !(pawn | knight | bishop | rook);
+        let dearer = [
+            !pawn & (knight | !bishop & (rook | !queen)),
+            !(pawn | knight) & (bishop | rook),
+            beyond_rooks,
+        ];
         // A pawn that a pawn guards has little to fear from pieces.
         let safe_pawns =
             position.by_role(Role::Pawn) & theirs.by(Role::Pawn) & !ours.by(Role::Pawn);
@@ -97,10 +114,8 @@ impl<Visit: FnMut(usize)> Survey<'_, Visit> {
             ours.all & position.by_color(!side) & !position.by_role(Role::King) & !safe_pawns
         {
             let on = |squares: Bitboard| usize::from(squares.contains(square));
-            let victim = position.piece_at(square).map_or(0, |piece| piece.role_index());
-            let attackers =
-                ours.by_role.iter().rev().fold(0, |set, &squares| 2 * set + on(squares));
-            let cheapest = attackers.trailing_zeros() as usize;
+            let victim = Piece::index_or_empty(position.piece_at(square)) / 2;
+            let cheapest = on(dearer[0]) + 2 * on(dearer[1]) + 4 * on(dearer[2]);
             self.note(&THREAT, [victim, cheapest, on(ours.twice), on(theirs.all) + on(firm)]);
         }
     }
@@ -161,8 +176,7 @@ impl<Visit: FnMut(usize)> Survey<'_, Visit> {
         let Self { position, side, .. } = *self;
         let (king, queens) = (position.king(!side), position.by_role(Role::Queen));
         for target in position.pieces(!side, Role::Queen).with(king) {
-            let diagonal = attacks::bishop_attacks(target, Bitboard::EMPTY);
-            let straight = attacks::rook_attacks(target, Bitboard::EMPTY);
+            let [diagonal, straight] = attacks::lines_through(target);
             let in_line =
                 diagonal & position.diagonal_sliders() | straight & position.straight_sliders();
             for slider in in_line & position.by_color(side) {
@@ -202,8 +216,7 @@ mod tests {
     fn motifs_are_found_for_the_side_that_has_them() {
         // White's bishop pins a knight that a pawn attacks too, and that only the king guards.
         let position = position("8/3k4/2n5/1B1P4/8/8/7p/K7 b - -");
-        let mut found = Vec::new();
-        for_each_motif(&position, |input| found.push(input));
+        let found = MotifList::new().find(&position, &mut Attacks::default()).to_vec();
         let white = |input| MOTIFS / 2 + input;
         for expected in [
             white(PIN.input([1, 1, 1, 0])),
@@ -215,7 +228,7 @@ mod tests {
             PASSER.input([5, 3, 0]),
             ESCORT.input([5, 5, 7]),
         ] {
-            assert!(found.contains(&expected), "{expected} in {found:?}");
+            assert!(found.contains(&(expected as u16)), "{expected} in {found:?}");
         }
         assert_eq!(found.len(), 14);
     }

@@ -2,16 +2,18 @@
 
 use arrayvec::ArrayVec;
 
-use crate::chess::{Placed, Position};
-use crate::eval::nnue::{Shape, for_each_motif};
+use crate::chess::{Attacks, Placed, Position};
+use crate::eval::nnue::{MotifList, Shape};
 use crate::lab::games::records::Target;
+
+/// Hardly any position has more, and it then teaches a little less.
+const MAX_MOTIFS: usize = 46;
 
 #[derive(Clone)]
 pub struct Sample {
     /// Each piece's row, as the mover and as the opponent sees it.
     pub pieces: ArrayVec<[u16; 2], 32>,
-    /// Hardly any position has more, and it then teaches a little less.
-    pub motifs: ArrayVec<u16, 46>,
+    pub motifs: ArrayVec<u16, MAX_MOTIFS>,
     pub target: Target,
 }
 
@@ -20,8 +22,9 @@ impl Sample {
         let sides = [position.turn(), !position.turn()];
         let perspectives = sides.map(|side| shape.perspective(side, position.king(side)));
         let rows = |placed| perspectives.map(|perspective| perspective.row(placed) as u16);
-        let mut motifs = ArrayVec::new();
-        for_each_motif(position, |motif| _ = motifs.try_push(motif as u16));
+        let mut list = MotifList::new();
+        let motifs = list.find(position, &mut Attacks::default());
+        let motifs = motifs.iter().copied().take(MAX_MOTIFS).collect();
         Self { pieces: position.placed().map(rows).collect(), motifs, target }
     }
 

@@ -5,13 +5,13 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 
-use super::peer::Peer;
 use super::referee::Referee;
 use super::table::{BANDS, Moment, RatedGames};
 use super::{Subject, percent};
 use crate::chess::{Move, Position};
 use crate::human::threats::{VALUES, material_threats};
 use crate::human::{Human, Persona};
+use crate::lab::support::peer::Peer;
 use crate::progress::{Threads, say};
 
 /// A move that gives away this much of the expected result is a blunder.

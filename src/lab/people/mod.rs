@@ -3,7 +3,6 @@
 mod attention;
 mod choice;
 pub mod measure;
-mod peer;
 mod policy;
 pub mod puzzles;
 mod referee;

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::peer::Peer;
 use crate::chess::{Game, Move, Position};
 use crate::coach::{Reviewer, Verdict};
+use crate::lab::support::peer::Peer;
 use crate::score::Depth;
 
 /// A peer's centipawns are read as rating points: 400 multiply the odds by ten.

@@ -3,7 +3,9 @@
 pub mod adam;
 mod args;
 mod lock;
+pub mod peer;
 pub mod plot;
+pub mod statistics;
 
 pub use args::{fraction, nodes, seed};
 pub use lock::{lock, lock_folder};

@@ -1,6 +1,7 @@
 //! What the passing of time does to a search. These tests let it pass by sleeping, so a slow
 //! machine changes nothing.
 
+use std::thread;
 use std::time::Duration;
 
 use parking_lot::Mutex;

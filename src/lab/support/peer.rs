@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use crossbeam_channel::Receiver;
@@ -19,7 +19,7 @@ pub struct Peer {
     program: PathBuf,
     child: Child,
     input: ChildStdin,
-    output: Receiver<String>,
+    output: Receiver<(String, Instant)>,
     /// The ratings that its `UCI_Elo` takes, if it has one.
     ratings: Option<(i32, i32)>,
 }
@@ -41,15 +41,32 @@ impl Peer {
             BufReader::new(lines)
                 .lines()
                 .map_while(Result::ok)
-                .try_for_each(|line| sender.send(line))
+                .try_for_each(|line| sender.send((line, Instant::now())))
         });
         let mut peer = Self { program: program.to_owned(), child, input, output, ratings: None };
         let greeting = peer.ask("uci", "uciok")?;
         let elo = greeting.iter().find(|line| line.starts_with("option name UCI_Elo "));
         peer.ratings =
             elo.and_then(|line| number_after(line, "min").zip(number_after(line, "max")));
-        peer.ask("setoption name Hash value 1\nisready", "readyok")?;
+        peer.set("Hash", 1)?;
         Ok(peer)
+    }
+
+    pub fn set(&mut self, option: &str, value: usize) -> Result<()> {
+        self.ask(&format!("setoption name {option} value {value}\nisready"), "readyok").map(drop)
+    }
+
+    /// Its nodes a second in a fresh search that lasts this long, as of its last report. Engines
+    /// round their own times, so the reports are timed here.
+    pub fn nodes_a_second(&mut self, fen: &str, time: Duration) -> Result<f64> {
+        self.ask(&format!("ucinewgame\nposition fen {fen}\nisready"), "readyok")?;
+        let sent = Instant::now();
+        let said = self.listen(&format!("go movetime {}", time.as_millis()), "bestmove")?;
+        let speed = |(line, heard): &(String, Instant)| {
+            Some(f64::from(number_after(line, "nodes")?) / (*heard - sent).as_secs_f64())
+        };
+        let speed = said.iter().rev().find_map(speed).filter(|&speed| speed > 0.0);
+        speed.with_context(|| format!("{} reported no nodes", self.program.display()))
     }
 
     /// Limits its strength to the nearest rating that it has.
@@ -86,10 +103,15 @@ impl Peer {
 
     /// The lines that it answers, up to the first that begins with `last`.
     fn ask(&mut self, commands: &str, last: &str) -> Result<Vec<String>> {
+        Ok(self.listen(commands, last)?.into_iter().map(|(line, _)| line).collect())
+    }
+
+    /// The same, each with the time at which it came.
+    fn listen(&mut self, commands: &str, last: &str) -> Result<Vec<(String, Instant)>> {
         let silent = || format!("{} did not answer with {last}", self.program.display());
         self.input.write_all(format!("{commands}\n").as_bytes()).with_context(silent)?;
-        let mut lines: Vec<String> = Vec::new();
-        while !lines.last().is_some_and(|line| line.starts_with(last)) {
+        let mut lines: Vec<(String, Instant)> = Vec::new();
+        while !lines.last().is_some_and(|(line, _)| line.starts_with(last)) {
             lines.push(self.output.recv_timeout(PATIENCE).ok().with_context(silent)?);
         }
         Ok(lines)
