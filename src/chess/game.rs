@@ -119,7 +119,7 @@ impl Game {
 
     /// Whether any position since the last capture or pawn move has stood on the board twice.
     pub fn has_repeated(&self) -> bool {
-        self.history.has_repeat(&self.position)
+        !self.history.seen_twice(&self.position).is_empty()
     }
 
     /// Whether this move, or some reply to it, ends the game in a draw.

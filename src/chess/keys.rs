@@ -85,10 +85,11 @@ impl KeyHistory {
         self.0.pop();
     }
 
-    pub(super) fn has_repeat(&self, position: &Position) -> bool {
-        let mut recent = self.0.iter().rev().take(position.reversible_plies());
+    /// The positions that have stood on the board twice, `position` included, and could again.
+    pub fn seen_twice(&self, position: &Position) -> Vec<Key> {
+        let recent = self.0.iter().rev().take(position.reversible_plies());
         let mut seen = HashSet::from([position.key()]);
-        !recent.all(|&key| seen.insert(key))
+        recent.copied().filter(|&key| !seen.insert(key)).collect()
     }
 
     /// How many plies ago `position` stood on the board before, nearest first.

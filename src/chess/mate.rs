@@ -36,6 +36,21 @@ impl Position {
             || can_mate(Role::Knight, |from, _| attacks::knight_attacks(from))
     }
 
+    /// A move of any kind that mates.
+    pub fn mate_in_one(&self) -> Option<Move> {
+        let checking = self.checking_squares();
+        let may_discover = checking[Role::Queen as usize - 1];
+        self.legal_moves().into_iter().find(|&mv| {
+            let may_check = checking[self.mover(mv).role_index()].contains(mv.to())
+                || may_discover.contains(mv.from())
+                || !mv.is(MoveKind::Normal);
+            may_check && {
+                let after = self.play(mv);
+                after.in_check() && after.count_moves() == 0
+            }
+        })
+    }
+
     /// Whether the opponent would have such a mate if the mover passed.
     pub fn faces_plain_mate(&self) -> bool {
         !self.in_check() && self.pass().has_plain_mate()
@@ -71,6 +86,11 @@ mod tests {
             };
             let expected = position.legal_moves().into_iter().any(is_plain_mate);
             assert_eq!(position.has_plain_mate(), expected, "{}", position.fen());
+            let is_mate = |mv| position.play(mv).in_check() && position.play(mv).count_moves() == 0;
+            assert_eq!(
+                position.mate_in_one(),
+                position.legal_moves().into_iter().find(|&mv| is_mate(mv))
+            );
             mates += usize::from(expected);
         }
         assert!(mates > 100);

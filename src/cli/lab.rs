@@ -7,7 +7,7 @@ use clap::Parser;
 use crate::lab::games::{inspect, selfplay, slurm};
 use crate::lab::network::{learn, train};
 use crate::lab::openings::{make_book, suite};
-use crate::lab::tuning::{evolve, fit, fit_wdl, list, spsa};
+use crate::lab::tuning::{evolve, fit, fit_wdl, list, spsa, trial};
 use crate::lab::{people, speed};
 
 /// Makes Farsight's parameters, networks and openings from its own games.
@@ -36,6 +36,8 @@ enum LabCommand {
     Evolve(evolve::Args),
     /// Tune parameters with SPSA
     Spsa(spsa::Args),
+    /// Measure what changed parameters gain, together or one by one
+    Trial(trial::Args),
     /// List the parameters with their defaults and ranges
     Params(list::Args),
     /// Make a suite of openings for matches
@@ -62,6 +64,7 @@ pub fn main() -> ExitCode {
         LabCommand::TestPuzzles(args) => people::puzzles::run(&args),
         LabCommand::Evolve(args) => evolve::run(&args),
         LabCommand::Spsa(args) => spsa::run(&args),
+        LabCommand::Trial(args) => trial::run(&args),
         LabCommand::Params(args) => list::run(&args),
         LabCommand::Openings(args) => suite::run(&args),
         LabCommand::Book(args) => make_book::run(&args),

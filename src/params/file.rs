@@ -18,11 +18,16 @@ impl Params {
     /// The defaults, changed as a file says. `notice` hears of each retired name.
     #[cfg(feature = "cli")]
     pub fn load(path: &Path, notice: &dyn Fn(String)) -> Result<Self> {
+        Self::default().with_file(path, notice)
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn with_file(self, path: &Path, notice: &dyn Fn(String)) -> Result<Self> {
         let read = || {
             // UCI names these files too, where a pipe or standard input must not be waited for.
             let bytes = std::io::Cursor::new(files::read(path, MAX_BYTES)?);
             let text = files::TextReader::new(bytes, None)?.read_all(MAX_BYTES)?;
-            Self::default().with_toml(&text, notice)
+            self.with_toml(&text, notice)
         };
         read().with_context(|| format!("cannot use the parameter file {}", path.display()))
     }

@@ -18,6 +18,8 @@ pub struct Limits {
     pub clock: Option<Clock>,
     /// The time lost between the engine and the clock on each move.
     pub overhead: Duration,
+    /// Whether time is counted in nodes, so that a busy machine changes nothing.
+    pub simulated_time: bool,
     /// The root moves to choose from, if not all.
     pub only_moves: Option<Vec<Move>>,
     /// How many lines to find besides the best.
@@ -33,6 +35,14 @@ pub struct Clock {
 }
 
 impl Limits {
+    /// What a node takes in simulated time: about what it takes on one core.
+    const NODE_MICROS: u64 = 1;
+
+    /// The time that these nodes count for, if time is simulated.
+    pub fn simulated(&self, nodes: u64) -> Option<Duration> {
+        self.simulated_time.then(|| Duration::from_micros(nodes * Self::NODE_MICROS))
+    }
+
     pub fn depth(depth: Depth) -> Self {
         Self { depth: Some(depth), ..Self::default() }
     }

@@ -77,6 +77,10 @@ pub enum Event<'a> {
         /// The first moves of the lines that are still those of the iteration before.
         stale: &'a [Move],
     },
+    /// A search for a mate has proved that there is none in this many moves.
+    NoMate {
+        moves: i32,
+    },
     /// A long search has come to this root move, counted from 1.
     RootMove {
         depth: Depth,
@@ -89,13 +93,5 @@ impl Analysis {
     /// The move to play and its score.
     pub fn best(&self) -> Option<(Move, Score)> {
         self.lines.first().map(|line| (line.moves[0], line.score))
-    }
-
-    /// Whether a helper's result should replace `other`: it saw further and found no less.
-    pub fn outranks(&self, other: &Self) -> bool {
-        match (&self.lines[..], &other.lines[..]) {
-            ([ours], [theirs]) => self.depth > other.depth && ours.score >= theirs.score,
-            _ => false,
-        }
     }
 }

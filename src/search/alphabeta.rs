@@ -184,7 +184,7 @@ impl Searcher<'_> {
             true => None,
             false => Some(picker.quiet_context(self, position).of(position.mover(mv), mv)),
         };
-        let history = &self.data.histories.moves;
+        let history = &self.data.history;
         let history = match quiet {
             // The first move is neither pruned nor reduced, so its history is not needed.
             _ if best.moves_seen == 1 => 0,

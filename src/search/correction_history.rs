@@ -1,9 +1,12 @@
 //! Correction history: how far the evaluation has been off in positions that share a pawn
-//! structure, a placing of one side's other pieces, or their last two moves.
+//! structure, a placing of one side's other pieces, or their last two moves. All threads share it,
+//! since each has much the same to learn.
+
+use std::sync::atomic::{AtomicI16, Ordering::Relaxed};
 
 use bytemuck::Zeroable;
 
-use super::history::{HistoryEntry, PieceTo};
+use super::history::{PieceTo, with_gravity};
 use crate::chess::{Color, Position};
 use crate::memory::prefetch;
 use crate::params::SearchParams;
@@ -16,7 +19,7 @@ const GRAIN: i32 = 8;
 
 /// For each of the four likenesses, by its key and by the mover.
 #[derive(Zeroable)]
-pub struct CorrectionHistory([[[HistoryEntry<LIMIT>; 2]; ENTRIES]; 4]);
+pub struct CorrectionHistory([[[AtomicI16; 2]; ENTRIES]; 4]);
 
 impl CorrectionHistory {
     #[inline(always)]
@@ -30,8 +33,9 @@ impl CorrectionHistory {
     #[inline(always)]
     pub fn get(&self, position: &Position, last_moves: [PieceTo; 2], params: &SearchParams) -> i32 {
         let keys = keys(position, last_moves);
-        let error =
-            |likeness: usize| self.0[likeness][keys[likeness]][position.turn() as usize].get();
+        let error = |likeness: usize| {
+            i32::from(self.0[likeness][keys[likeness]][position.turn() as usize].load(Relaxed))
+        };
         let weighted = params.correction_pawns * error(0)
             + params.correction_non_pawns * (error(1) + error(2))
             + params.correction_continuation * error(3);
@@ -40,16 +44,12 @@ impl CorrectionHistory {
 
     /// Notes that a search came out `error` above the corrected evaluation.
     #[inline(always)]
-    pub fn learn(
-        &mut self,
-        position: &Position,
-        last_moves: [PieceTo; 2],
-        error: i32,
-        depth: Depth,
-    ) {
+    pub fn learn(&self, position: &Position, last_moves: [PieceTo; 2], error: i32, depth: Depth) {
         let step = (error * depth.0 / GRAIN).clamp(-LIMIT / 4, LIMIT / 4);
-        for (records, key) in self.0.iter_mut().zip(keys(position, last_moves)) {
-            records[key][position.turn() as usize].add(step);
+        for (records, key) in self.0.iter().zip(keys(position, last_moves)) {
+            // A step that another thread overwrites is no loss worth a lock.
+            let record = &records[key][position.turn() as usize];
+            record.store(with_gravity(record.load(Relaxed), step, LIMIT), Relaxed);
         }
     }
 }

@@ -3,23 +3,26 @@
 
 use std::cmp::Reverse;
 
-use super::mate_hunt::MateHunt;
+use super::mate_hunt::{Hunter, MateHunt};
 use super::node::{Root, Task, Window};
 use super::picker::MovePicker;
 use super::searcher::Searcher;
-use super::thread_data::ThreadData;
 use crate::request::{Analysis, Bound, Event, PvLine, Stability};
 use crate::score::{Depth, Ply, Score};
 
+/// Enough to settle most mates in three at once.
+const LEAST_SOLVER_NODES: u64 = 10_000;
+
 impl<'a> Searcher<'a> {
     /// The result, and whether the observer has seen it as it is. With tablebases there is a
-    /// second set of thread data, the `hunter`.
-    pub fn deepen(&mut self, hunter: Option<&'a mut ThreadData>) -> (Analysis, bool) {
-        let mut hunt = hunter.map(|data| MateHunt::beside(self, data));
+    /// `hunter`.
+    pub fn deepen(&mut self, hunter: Option<Hunter<'a>>) -> (Analysis, bool) {
+        let mut hunt = hunter.map(|hunter| MateHunt::beside(self, hunter));
         self.root.efforts = self.context.moves.iter().map(|&mv| (mv, 0)).collect();
-        let mut analysis = self.first_guess();
+        let (mut analysis, mut solver) = (self.first_guess(), self.mate_solver());
         let last = self.context.limits.depth.unwrap_or(Depth::MAX).clamp(Depth::ONE, Depth::MAX);
         for depth in (1..=last.0).map(Depth) {
+            let nodes_before = self.nodes;
             let lines = match &mut hunt {
                 Some(hunt) => hunt.iterate(self, depth, &analysis.lines),
                 None => self.iterate(depth, &analysis.lines),
@@ -40,6 +43,11 @@ impl<'a> Searcher<'a> {
                 if self.is_enough(&presented) {
                     break;
                 }
+            }
+            // The solver gets as many nodes as the iteration, and all once no depth is left.
+            let nodes = if depth == Depth::MAX { u64::MAX } else { self.nodes - nodes_before };
+            if self.solve_mate(&mut solver, nodes.max(LEAST_SOLVER_NODES), &mut analysis) {
+                return (analysis, false);
             }
         }
         (analysis, true)

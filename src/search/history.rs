@@ -6,24 +6,31 @@ use bytemuck::Zeroable;
 use crate::chess::{Bitboard, Color, Move, Piece, Placed, Position, Threats};
 use crate::memory::prefetch;
 
-/// Updated with gravity: the nearer it is to `±LIMIT`, the less a step adds, so it stays within.
-#[derive(Clone, Copy, Zeroable)]
-pub struct HistoryEntry<const LIMIT: i32>(i16);
+/// History gravity: the nearer a record is to `±limit`, the less a step adds, so it stays within.
+#[inline(always)]
+pub fn with_gravity(record: i16, step: i32, limit: i32) -> i16 {
+    let (record, step) = (i32::from(record), step.clamp(-limit, limit));
+    (record + step - record * step.abs() / limit) as i16
+}
 
-impl<const LIMIT: i32> HistoryEntry<LIMIT> {
+#[derive(Clone, Copy, Zeroable)]
+struct MoveHistoryEntry(i16);
+
+impl MoveHistoryEntry {
+    const LIMIT: i32 = 8192;
+
     #[inline(always)]
-    pub fn get(self) -> i32 {
+    fn get(self) -> i32 {
         self.0.into()
     }
 
     #[inline(always)]
-    pub fn add(&mut self, step: i32) {
-        let step = step.clamp(-LIMIT, LIMIT);
-        self.0 = (self.get() + step - self.get() * step.abs() / LIMIT) as i16;
+    fn add(&mut self, step: i32) {
+        self.0 = with_gravity(self.0, step, Self::LIMIT);
     }
 }
 
-type MoveHistoryEntry = HistoryEntry<8192>;
+const PAWN_STRUCTURES: usize = 512;
 
 /// A move as a later one remembers it: the piece and where it went. The default is no move.
 #[derive(Clone, Copy, Default)]

@@ -5,12 +5,19 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::correction_history::CorrectionHistory;
 use super::searcher::Searcher;
 use super::shared::SearchContext;
 use super::thread_data::ThreadData;
 use crate::request::PvLine;
 use crate::score::{Depth, Score};
 use crate::tablebase::RootVerdicts;
+
+/// What the second search remembers.
+pub struct Hunter<'a> {
+    pub data: &'a mut ThreadData,
+    pub corrections: &'a CorrectionHistory,
+}
 
 pub struct MateHunt<'a> {
     searcher: Searcher<'a>,
@@ -20,10 +27,15 @@ pub struct MateHunt<'a> {
 }
 
 impl<'a> MateHunt<'a> {
-    pub fn beside(guided: &Searcher<'a>, data: &'a mut ThreadData) -> Self {
+    pub fn beside(guided: &Searcher<'a>, Hunter { data, corrections }: Hunter<'a>) -> Self {
         let tt = guided.context.tt.apart();
-        let context =
-            SearchContext { verdicts: RootVerdicts::NONE, probing: None, tt, ..guided.context };
+        let context = SearchContext {
+            verdicts: RootVerdicts::NONE,
+            probing: None,
+            tt,
+            corrections,
+            ..guided.context
+        };
         let mut searcher = Searcher::new(context, data, guided.observer);
         searcher.root.reports_only_mates = true;
         Self { searcher, depth: Depth::ZERO, lines: Vec::new() }

@@ -1,7 +1,8 @@
 //! The search for the strongest move. `alphabeta.rs` is its outline.
 //!
 //! With several threads, all search the same root and help each other only through the
-//! transposition table, or TT (Lazy SMP). The first thread minds the limits and reports.
+//! transposition table, or TT, and the correction history (Lazy SMP).
+//! The first thread minds the limits and reports.
 
 mod alphabeta;
 mod announce;
@@ -11,6 +12,8 @@ mod extensions;
 mod helpers;
 mod history;
 mod mate_hunt;
+mod mate_limit;
+mod mate_solver;
 mod mating;
 mod move_pruning;
 mod node;
@@ -29,6 +32,7 @@ mod tests;
 mod thread_data;
 mod tt;
 mod updates;
+mod voting;
 
 use std::io;
 use std::sync::Arc;
@@ -36,10 +40,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::chess::Game;
 use crate::eval::{Evaluation, Evaluator};
+use crate::memory::HugeBox;
 use crate::params::Params;
 use crate::request::{Analysis, Event, Limits, Signal};
 use crate::tablebase::Probing;
+use correction_history::CorrectionHistory;
 use helpers::Helpers;
+use mate_hunt::Hunter;
 use searcher::Searcher;
 use shared::{SearchContext, Totals};
 use thread_data::ThreadData;
@@ -51,6 +58,8 @@ pub const BENCH_POSITIONS: &str = include_str!("bench.epd");
 /// All that one player remembers from move to move.
 pub struct Search {
     tt: TranspositionTable,
+    /// The threads', and the hunters'.
+    corrections: HugeBox<[CorrectionHistory; 2]>,
     threads: Vec<ThreadData>,
     helpers: Helpers,
     /// With tablebases, each thread has a second set: see `mate_hunt.rs`.
@@ -66,6 +75,7 @@ impl Search {
     pub fn new(evaluation: Evaluation, params: Arc<Params>, tt_mib: usize) -> io::Result<Self> {
         let mut search = Self {
             tt: TranspositionTable::new(tt_mib)?,
+            corrections: HugeBox::zeroed()?,
             threads: Vec::new(),
             helpers: Helpers::default(),
             hunters: Vec::new(),
@@ -117,6 +127,7 @@ impl Search {
     pub fn clear(&mut self) {
         self.tt.clear(&self.helpers);
         self.threads.iter_mut().for_each(ThreadData::clear);
+        bytemuck::write_zeroes(&mut *self.corrections);
         self.hunters.clear();
     }
 
@@ -155,11 +166,13 @@ impl Search {
             limits,
             signal,
             tt: self.tt.view(),
+            corrections: &self.corrections[0],
             params: &self.params,
             totals,
         };
         let (first, others) = self.threads.split_first_mut().expect("there is always one thread");
-        let mut hunters = self.hunters.iter_mut();
+        let corrections = &self.corrections[1];
+        let mut hunters = self.hunters.iter_mut().map(|data| Hunter { data, corrections });
         let first_hunter = hunters.next();
 
         let mut opinions = vec![Analysis::default(); others.len()];
@@ -172,9 +185,7 @@ impl Search {
             Searcher::new(context, first, Some(observer)).deepen(first_hunter)
         });
         let reported = reported && opinions.is_empty();
-        let better = |best, other: Analysis| if other.outranks(&best) { other } else { best };
-        let analysis = opinions.into_iter().fold(own, better);
-        let analysis = context.present(analysis);
+        let analysis = context.present(voting::elect(own, opinions));
         if !reported {
             observer(Event::Analysis(&analysis));
         }

@@ -143,7 +143,7 @@ impl MovePicker {
         for &mv in &moves {
             searcher.prefetch(position, mv);
             let rank = searcher.params.mvv_weight * position.immediate_gain(mv, &searcher.values)
-                + searcher.data.histories.moves.noisy(position, mv);
+                + searcher.data.history.noisy(position, mv);
             self.waiting.push(mv, rank.min(MoveQueue::MAX_RANK));
         }
         self.waiting.close();
@@ -152,10 +152,9 @@ impl MovePicker {
     #[inline(always)]
     fn generate_quiet(&mut self, searcher: &mut Searcher, position: &Position) {
         let [last_move, _] = searcher.last_moves();
-        searcher.data.histories.moves.prefetch(position.turn(), last_move);
+        searcher.data.history.prefetch(position.turn(), last_move);
         let context = *self.quiet_context(searcher, position);
-        let (history, killer) =
-            (&searcher.data.histories.moves, searcher.stack[searcher.ply].killer);
+        let (history, killer) = (&searcher.data.history, searcher.stack[searcher.ply].killer);
         let SearchParams { escape_bonus, killer_bonus, check_bonus, safe_check_bonus, .. } =
             searcher.params;
         let dangers = context.threats.outranking();
@@ -200,10 +199,8 @@ impl MovePicker {
     fn next_good_noisy(&mut self, searcher: &Searcher, position: &Position) -> Option<Move> {
         loop {
             let mv = self.pop()?;
-            let by_history = || {
-                -searcher.data.histories.moves.noisy(position, mv)
-                    / searcher.params.see_capture_history
-            };
+            let by_history =
+                || -searcher.data.history.noisy(position, mv) / searcher.params.see_capture_history;
             let needed = self.required_gain.unwrap_or_else(by_history);
             if !mv.is_underpromotion() && searcher.see(position, mv, needed) {
                 return Some(mv);

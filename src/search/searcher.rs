@@ -12,6 +12,7 @@ use super::thread_data::ThreadData;
 use super::tt::TtEntry;
 use crate::chess::{Attacks, Key, KeyHistory, Move, PieceValues, Position};
 use crate::cpu::Cpu;
+use crate::eval::is_known_win;
 use crate::params::SearchParams;
 use crate::request::{Event, TimeBudget};
 use crate::score::{Ply, Score};
@@ -141,7 +142,7 @@ impl<'a> Searcher<'a> {
     fn descend(&mut self, parent: Key, child: &Position) {
         self.keys.push(parent);
         self.ply = self.ply.next();
-        self.data.histories.corrections.prefetch(child, self.last_moves());
+        self.context.corrections.prefetch(child, self.last_moves());
     }
 
     #[inline(always)]
@@ -160,13 +161,10 @@ impl<'a> Searcher<'a> {
     #[inline(always)]
     pub fn enter<N: NodeKind>(&mut self, position: &Position, window: Window) -> Step<Window> {
         debug_assert!(window.alpha < window.beta, "the window {window:?} is empty");
-        self.nodes += 1;
+        self.count_node();
         if N::PV {
             self.data.pv_table.clear(self.ply);
             self.seldepth = self.seldepth.max(self.ply);
-        }
-        if self.nodes >= self.next_poll || self.stop.load(Relaxed) {
-            self.poll();
         }
         self.unless_aborted(Score::DRAW)?;
         if N::ROOT {
@@ -175,6 +173,14 @@ impl<'a> Searcher<'a> {
         settle(self.is_drawn(position).then_some(Score::DRAW))?;
         settle((self.ply >= Ply::MAX).then(|| self.data.evaluator.evaluate(position)))?;
         self.mate_distance_pruning(window)
+    }
+
+    #[inline(always)]
+    pub fn count_node(&mut self) {
+        self.nodes += 1;
+        if self.nodes >= self.next_poll || self.stop.load(Relaxed) {
+            self.poll();
+        }
     }
 
     /// Mate distance pruning (MDP): no mate from here can be quicker than one that is known nearer
@@ -206,12 +212,9 @@ impl<'a> Searcher<'a> {
     }
 
     fn is_out_of_time(&self) -> bool {
-        let passed = |hard| {
-            self.context
-                .signal
-                .on_clock()
-                .is_some_and(|spent| spent >= hard || self.root.pondered_enough)
-        };
+        let SearchContext { limits, signal, .. } = self.context;
+        let spent = || limits.simulated(self.nodes).or_else(|| signal.on_clock());
+        let passed = |hard| spent().is_some_and(|spent| spent >= hard || self.root.pondered_enough);
         self.budget.hard.is_some_and(passed)
     }
 
@@ -229,12 +232,12 @@ impl<'a> Searcher<'a> {
             Some(stored) => stored,
             None => evaluator.evaluate_mapping(position, &mut attacks[self.ply.index()]),
         };
-        let correction =
-            self.data.histories.corrections.get(position, self.last_moves(), &self.params);
+        let correction = self.context.corrections.get(position, self.last_moves(), &self.params);
         // A lead that makes no progress is worth less and less as the fifty-move draw nears.
-        let faded = raw.get()
-            - raw.get() * i32::from(position.halfmove_clock().min(100))
-                / self.params.fifty_move_fade;
+        // Against a bare king no move resets the count, and the fading would drown the progress.
+        let idle_plies =
+            if is_known_win(position) { 0 } else { position.halfmove_clock().min(100) };
+        let faded = raw.get() - raw.get() * i32::from(idle_plies) / self.params.fifty_move_fade;
         let eval = Score::from_eval(faded + correction);
         let nearer = entry
             .filter(|entry| !entry.score.is_decisive() && entry.bound.proves(entry.score, eval));

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+use super::correction_history::CorrectionHistory;
 use super::tt::TtView;
 use crate::chess::{Game, Move};
 use crate::params::Params;
@@ -29,6 +30,7 @@ pub struct SearchContext<'a> {
     pub limits: &'a Limits,
     pub signal: &'a Signal,
     pub tt: TtView<'a>,
+    pub corrections: &'a CorrectionHistory,
     pub params: &'a Params,
     pub totals: &'a Totals,
 }
@@ -44,7 +46,7 @@ impl SearchContext<'_> {
         }
         analysis.tablebase_hits = self.totals.tablebase_hits.load(Relaxed);
         analysis.nodes = self.totals.nodes.load(Relaxed);
-        analysis.elapsed = self.signal.elapsed();
+        analysis.elapsed = self.limits.simulated(analysis.nodes).unwrap_or(self.signal.elapsed());
         analysis.hashfull = self.tt.per_mille_used();
         analysis
     }

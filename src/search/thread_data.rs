@@ -3,10 +3,8 @@
 use std::io;
 use std::sync::Arc;
 
-use bytemuck::Zeroable;
 use memmap2::MmapMut;
 
-use super::correction_history::CorrectionHistory;
 use super::history::History;
 use super::stack::PvTable;
 use crate::chess::Attacks;
@@ -17,15 +15,8 @@ use crate::params::Params;
 /// Several times all that one thread allocates.
 const HEADROOM_BYTES: usize = 16 << 20;
 
-/// Together they fit one huge page.
-#[derive(Zeroable)]
-pub struct Histories {
-    pub moves: History,
-    pub corrections: CorrectionHistory,
-}
-
 pub struct ThreadData {
-    pub histories: HugeBox<Histories>,
+    pub history: HugeBox<History>,
     pub evaluator: Evaluator,
     /// For every value of a `Ply`, the attack maps that were last needed there.
     pub attacks: Box<[Attacks; 256]>,
@@ -37,7 +28,7 @@ impl ThreadData {
         // An allocation that fails ends the process, so the room is tried out first.
         drop(MmapMut::map_anon(HEADROOM_BYTES)?);
         Ok(Self {
-            histories: HugeBox::zeroed()?,
+            history: HugeBox::zeroed()?,
             evaluator: Evaluator::new(evaluation, Arc::clone(params)),
             attacks: Box::new([Attacks::default(); _]),
             pv_table: PvTable::new(),
@@ -45,6 +36,6 @@ impl ThreadData {
     }
 
     pub fn clear(&mut self) {
-        bytemuck::write_zeroes(&mut *self.histories);
+        bytemuck::write_zeroes(&mut *self.history);
     }
 }

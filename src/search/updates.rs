@@ -14,7 +14,7 @@ impl Searcher<'_> {
             self.stack.before(self.ply, 1).quiet.zip(self.last_moves_gain(eval))
         {
             let limit = self.params.eval_history_limit;
-            self.data.histories.moves.reward_butterfly(
+            self.data.history.reward_butterfly(
                 mv,
                 (self.params.eval_history_weight * gain).clamp(-limit, limit),
             );
@@ -34,7 +34,7 @@ impl Searcher<'_> {
                 && node.cut_node
                 && node.excluded.is_none()
             {
-                self.data.histories.moves.reward_quiet(last, step(params.history_fail_low_per_ply));
+                self.data.history.reward_quiet(last, step(params.history_fail_low_per_ply));
             }
             return;
         };
@@ -44,7 +44,7 @@ impl Searcher<'_> {
 
         let quiet_context =
             (!position.is_noisy(refutation)).then(|| picker.quiet_context(self, position));
-        let history = &mut self.data.histories.moves;
+        let history = &mut self.data.history;
         let mut reward = |mv, step| match &quiet_context {
             _ if position.is_noisy(mv) => history.reward_noisy(position, mv, step),
             Some(quiet_context) => {
@@ -92,7 +92,7 @@ impl Searcher<'_> {
             && !best.mv.is_some_and(|mv| position.is_noisy(mv))
         {
             let last_moves = self.last_moves();
-            self.data.histories.corrections.learn(
+            self.context.corrections.learn(
                 position,
                 last_moves,
                 best.score - static_eval.corrected,

@@ -61,6 +61,9 @@ pub fn report(settings: &Settings, report: Report) {
                 mv.uci(castling)
             ));
         }
+        Report::Search { event: Event::NoMate { moves }, .. } => {
+            notice(format_args!("there is no mate in {moves} or fewer"))
+        }
         Report::GameOver { mated } => {
             say(format_args!("info depth 0 score {} 0", if mated { "mate" } else { "cp" }))
         }

@@ -7,17 +7,18 @@ use serde::{Deserialize, Serialize};
 
 use super::genes::{Chromosome, Genes};
 use super::opening::OpeningRecipe;
+use super::pace::Pace;
 use super::player::Player;
 use super::referee;
 use crate::chess::{Color, Position};
 use crate::random::rng_for;
-use crate::request::Limits;
 use crate::search::Search;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Duels {
     pub seed: u64,
-    pub nodes: u64,
+    #[serde(flatten)]
+    pub pace: Pace,
     pub genes: Genes,
     pub chromosomes: Vec<Chromosome>,
     pub pairings: Vec<Pairing>,
@@ -45,17 +46,24 @@ impl Duels {
             );
         }
 
-        Ok(play_pair(&start, searches, self.nodes))
+        Ok(play_pair(&start, searches, self.pace))
     }
 }
 
 /// The first search's half points, out of 4, from playing an opening with both colours.
-pub fn play_pair(start: &Position, searches: &mut [Search; 2], nodes: u64) -> u8 {
-    let limits = Limits::soft_nodes(nodes);
+pub fn play_pair(start: &Position, searches: &mut [Search; 2], pace: Pace) -> u8 {
     let half_points = Color::ALL.map(|first| {
         searches.iter_mut().for_each(Search::clear);
-        let record = referee::play(start.clone(), |game| {
-            searches[usize::from(game.position().turn() != first)].analyse(game, &limits).best()
+        let mut limits = [pace.limits(), pace.limits()];
+        let record = referee::play(start.clone(), referee::DECIDED, |game| {
+            let mover = usize::from(game.position().turn() != first);
+            let analysis = searches[mover].analyse(game, &limits[mover]);
+            // The search looks at the clock only now and then, so it may overstep by a hair.
+            if let Some(clock) = &mut limits[mover].clock {
+                clock.remaining =
+                    clock.remaining.saturating_sub(analysis.elapsed) + clock.increment;
+            }
+            analysis.best()
         });
         record.outcome.half_points(first)
     });

@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::pace::Pace;
 use crate::chess::ROLE_NAMES;
 use crate::params::{Group, Name, Params, Spec, Tapered, term};
 
@@ -32,7 +33,7 @@ impl Gene {
         );
         let piece = PIECES.iter().position(|&piece| piece == name).map(Self::Piece);
         piece.or_else(|| Name::find(name).map(Self::Param)).with_context(|| {
-            format!("{name:?} is not material, classical, search, a piece, or a name from `farsight-lab params`")
+            format!("{name:?} is not material, classical, search, clock, a piece, or a name from `farsight-lab params`")
         })
     }
 
@@ -93,10 +94,11 @@ impl Genes {
                 "material" => (0..PIECES.len()).map(Gene::Piece).collect(),
                 "classical" => group(Group::Classical),
                 "search" => group(Group::Search),
+                "clock" => group(Group::Clock),
                 name => vec![Gene::named(name)?],
             };
             for gene in named {
-                let idle = matches!(gene.group(), Some(Group::Clock | Group::Human | Group::Wdl));
+                let idle = matches!(gene.group(), Some(Group::Human | Group::Wdl));
                 ensure!(!idle, "{} has no effect on the lab's games", gene.name());
                 ensure!(
                     genes.iter().all(|other| other.current_name() != gene.current_name()),
@@ -130,6 +132,14 @@ impl Genes {
     /// Whether some gene belongs to the classical evaluation, which must then play the games.
     pub fn need_classical(&self) -> bool {
         self.iter().any(|gene| gene.group() == Some(Group::Classical))
+    }
+
+    /// Refuses genes that games at this pace do not feel.
+    pub fn check_pace(&self, pace: Pace) -> Result<()> {
+        match self.iter().find(|gene| gene.group() == Some(Group::Clock) && pace.clock.is_none()) {
+            Some(gene) => bail!("{} has no effect without --clock", gene.name()),
+            None => Ok(()),
+        }
     }
 
     pub fn read(&self, params: &Params) -> Chromosome {
@@ -224,7 +234,7 @@ mod tests {
             ("material,rook", "twice"),
             ("lmp_base,late_move_count", "twice"),
             ("pawn", "locked"),
-            ("moves_ahead", "no effect"),
+            ("effort_400", "no effect"),
             ("rock", "\"rock\" is not"),
         ] {
             assert!(Genes::parse(text).unwrap_err().to_string().contains(cause), "{text}");

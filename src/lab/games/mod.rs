@@ -2,9 +2,11 @@
 //! results are the same on any number of threads or machines.
 
 pub mod duel;
+pub mod elo;
 pub mod genes;
 pub mod inspect;
 pub mod opening;
+pub mod pace;
 pub mod player;
 pub mod records;
 pub mod referee;
@@ -49,7 +51,7 @@ pub struct SelfPlay {
 impl SelfPlay {
     pub fn play(&self, search: &mut Search, number: u64) -> records::Record {
         let (start, limits) = (self.start(search, number), Limits::soft_nodes(self.nodes));
-        referee::play(start, |game| search.analyse(game, &limits).best())
+        referee::play(start, referee::CONVERTED, |game| search.analyse(game, &limits).best())
     }
 
     fn start(&self, search: &mut Search, number: u64) -> Position {
@@ -83,7 +85,8 @@ impl Work {
                 parallel::in_order(jobs, threads, || player.search(games.nodes), work, take)
             }
             Self::Duels(duels) => {
-                let searches = || Ok([player.search(duels.nodes)?, player.search(duels.nodes)?]);
+                let nodes = duels.pace.usual_nodes();
+                let searches = || Ok([player.search(nodes)?, player.search(nodes)?]);
                 let work =
                     |searches: &mut [Search; 2], job| Ok(vec![duels.play(player, searches, job)?]);
                 parallel::in_order(jobs, threads, searches, work, take)

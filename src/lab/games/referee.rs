@@ -5,9 +5,11 @@ use crate::eval::is_known_win;
 use crate::lab::games::records::Record;
 use crate::score::Score;
 
-/// A game is won once both sides have seen this lead for so many plies running. It is large, so
-/// that the games still show how a won position is converted.
-const WINNING_LEAD: i32 = 1400;
+/// A lead so large that a game for training has shown how a won position is converted.
+pub const CONVERTED: i32 = 1400;
+/// A lead that is enough where only the result matters.
+pub const DECIDED: i32 = 600;
+/// A game is won once both sides have seen such a lead for so many plies running.
 const WINNING_PLIES: usize = 4;
 /// A game is drawn once, late enough, the score has stayed this near zero for so many plies.
 const LEVEL_LEAD: i32 = 12;
@@ -19,11 +21,15 @@ const ENDING_MEN: usize = 7;
 const LONGEST_GAME: usize = 600;
 
 /// `choose` gives the mover's move and its score.
-pub fn play(start: Position, mut choose: impl FnMut(&Game) -> Option<(Move, Score)>) -> Record {
+pub fn play(
+    start: Position,
+    winning_lead: i32,
+    mut choose: impl FnMut(&Game) -> Option<(Move, Score)>,
+) -> Record {
     let (mut game, mut plies) = (Game::new(start.clone()), Vec::new());
     let outcome = loop {
         let ended = game.ending().map(|ending| ending.outcome());
-        if let Some(outcome) = ended.or_else(|| adjudicate(&plies, game.position())) {
+        if let Some(outcome) = ended.or_else(|| adjudicate(&plies, game.position(), winning_lead)) {
             break outcome;
         }
         let (mv, score) = choose(&game).expect("a game that has not ended has a move");
@@ -33,7 +39,7 @@ pub fn play(start: Position, mut choose: impl FnMut(&Game) -> Option<(Move, Scor
     Record { start, plies, outcome }
 }
 
-fn adjudicate(plies: &[(Move, Score)], position: &Position) -> Option<Outcome> {
+fn adjudicate(plies: &[(Move, Score)], position: &Position, winning_lead: i32) -> Option<Outcome> {
     let (last_mover, is_ending) = (!position.turn(), position.occupied().count() <= ENDING_MEN);
     let may_win = !is_ending || is_known_win(position) || plies.last()?.1.is_decisive();
     // Scores for the last mover, latest first.
@@ -46,7 +52,7 @@ fn adjudicate(plies: &[(Move, Score)], position: &Position) -> Option<Outcome> {
     };
     for (side, sign) in [(last_mover, 1), (!last_mover, -1)] {
         if may_win
-            && leads().take_while(|lead| sign * lead >= WINNING_LEAD).count() >= WINNING_PLIES
+            && leads().take_while(|lead| sign * lead >= winning_lead).count() >= WINNING_PLIES
         {
             return Some(Outcome::Win(side));
         }
@@ -67,7 +73,7 @@ mod tests {
         let verdict = |fen: &str| {
             let mv = position(fen).legal_moves()[0];
             let plies = [-2000, 2000, -2000, 2000].map(|lead| (mv, Score::from_eval(lead)));
-            adjudicate(&plies, &position(fen))
+            adjudicate(&plies, &position(fen), CONVERTED)
         };
         let won = Some(Outcome::Win(Color::White));
         assert_eq!(verdict("k7/8/8/P7/8/8/8/K1B5 b - -"), None);

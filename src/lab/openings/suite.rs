@@ -117,8 +117,9 @@ fn draw(
 }
 
 fn play_out(opening: &[Move], end: &Position, search: &mut Search) -> String {
-    let record =
-        referee::play(end.clone(), |game| search.analyse(game, &Limits::soft_nodes(1000)).best());
+    let record = referee::play(end.clone(), referee::CONVERTED, |game| {
+        search.analyse(game, &Limits::soft_nodes(1000)).best()
+    });
     let moves = opening.iter().copied().chain(record.plies.iter().map(|&(mv, _)| mv));
     PgnGame::new("Self-play", Position::default(), moves, Some(record.outcome)).to_string()
 }

@@ -9,6 +9,7 @@ pub mod fit_wdl;
 mod history;
 pub mod list;
 pub mod spsa;
+pub mod trial;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -19,6 +20,7 @@ use serde::{Deserialize, Serialize};
 
 use super::games::duel::{Duels, Pairing};
 use super::games::genes::{Chromosome, Genes};
+use super::games::pace::Pace;
 use super::games::player::PlayerArgs;
 use super::games::{Runner, Venue};
 use crate::eval::Evaluation;
@@ -29,18 +31,17 @@ use history::RunHistory;
 
 const VERSION: i64 = 1;
 
-/// The arguments that both tuners take.
+/// The arguments of every run by play.
 #[derive(Debug, clap::Args)]
 struct Common {
-    /// The folder for best.toml and the run's records; the same command resumes
+    /// The folder for the run's results; the same command resumes
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// Fixes the whole run, on any number of threads or machines
     #[arg(long, default_value_t = 1, value_parser = crate::lab::support::seed())]
     seed: u64,
-    /// No iteration of a move's search starts after this many nodes
-    #[arg(long, default_value_t = 1000, value_parser = crate::lab::support::nodes())]
-    nodes: u64,
+    #[command(flatten)]
+    pace: Pace,
     #[command(flatten)]
     player: PlayerArgs,
     #[command(flatten)]
@@ -54,7 +55,8 @@ struct Identity<'a, Settings> {
     tuner: &'a str,
     genes: &'a str,
     seed: u64,
-    nodes: u64,
+    #[serde(flatten)]
+    pace: Pace,
     classical: bool,
     network: Option<String>,
     params: Option<String>,
@@ -87,7 +89,7 @@ struct TuningRun {
     identity: toml::Table,
     genes: Genes,
     seed: u64,
-    nodes: u64,
+    pace: Pace,
     runner: Runner,
     _lock: File,
 }
@@ -100,8 +102,9 @@ impl TuningRun {
         gene_words: &str,
         settings: impl Serialize,
     ) -> Result<(Self, Option<State>)> {
-        let Common { out: folder, seed, nodes, .. } = common;
+        let Common { out: folder, seed, pace, .. } = common;
         let genes = Genes::parse(gene_words).context("cannot use --genes")?;
+        genes.check_pace(*pace)?;
         ensure!(
             common.player.network.is_none() || !genes.need_classical(),
             "these genes have no effect on a network"
@@ -116,7 +119,7 @@ impl TuningRun {
             tuner,
             genes: gene_words,
             seed: *seed,
-            nodes: *nodes,
+            pace: *pace,
             classical,
             network,
             params: common.player.params.as_deref().map(params_label).transpose()?,
@@ -134,7 +137,7 @@ impl TuningRun {
                 identity,
                 genes,
                 seed: *seed,
-                nodes: *nodes,
+                pace: *pace,
                 runner,
                 _lock: lock,
             },
@@ -179,18 +182,22 @@ impl TuningRun {
     fn play(&self, chromosomes: Vec<Chromosome>, pairings: Vec<Pairing>) -> Result<Vec<u8>> {
         self.runner.duel(Duels {
             seed: self.seed,
-            nodes: self.nodes,
+            pace: self.pace,
             genes: self.genes.clone(),
             chromosomes,
             pairings,
         })
     }
 
-    /// The state goes first. The other files follow from it, and are written again on resuming.
-    fn save(&self, state: &impl Serialize, best: &[i32], history: &RunHistory) -> Result<()> {
+    fn save_state(&self, state: &impl Serialize) -> Result<()> {
         let saved =
             Saved { version: VERSION, genes: self.genes.clone(), settings: &self.identity, state };
-        files::write(&self.folder.join("state.toml"), toml::to_string(&saved)?)?;
+        files::write(&self.folder.join("state.toml"), toml::to_string(&saved)?)
+    }
+
+    /// The state goes first. The other files follow from it, and are written again on resuming.
+    fn save(&self, state: &impl Serialize, best: &[i32], history: &RunHistory) -> Result<()> {
+        self.save_state(state)?;
         files::write(&self.folder.join("best.toml"), self.genes.to_toml(best, self.params()))?;
         files::write(&self.folder.join("history.csv"), history.csv(&self.genes))?;
         files::write(&self.folder.join("history.svg"), history.svg(&self.genes)?)

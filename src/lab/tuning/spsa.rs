@@ -15,7 +15,7 @@ use crate::random::rng_for;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// What to tune: material, classical, search, or names, separated by commas
+    /// What to tune: material, classical, search, clock, or names, separated by commas
     #[arg(long, default_value = "search")]
     genes: String,
     #[command(flatten)]

@@ -44,3 +44,57 @@ fn every_mate_in_two_of_random_games_is_found() {
         assert_eq!(mate_found(&mut search, &Game::new(position), 2), Some(2), "{fen}");
     }
 }
+
+/// What the solver alone finds, in turns that grow as the search's do.
+fn solve(game: &Game, moves: i32) -> Option<Vec<crate::chess::Move>> {
+    let mut solver = mate_solver::MateSolver::new(game, moves);
+    let turn = |mut nodes: u64| {
+        let mut tick = || {
+            nodes -= 1;
+            nodes > 0
+        };
+        solver.solve(&game.position().legal_moves(), &mut tick).ok()
+    };
+    (1..).map(|turn| 1 << turn).find_map(turn).unwrap()
+}
+
+#[test]
+fn the_solver_agrees_with_trying_everything_and_gives_whole_lines() {
+    let mut mates_in_three = 0;
+    let is_small = |it: &Position| it.halfmove_clock() < 90 && it.occupied().count() <= 10;
+    for position in random_positions(12).filter(is_small).step_by(5) {
+        let shortest = (1..=3).find(|&moves| can_mate(&position, moves));
+        let (mut game, fen) = (Game::new(position.clone()), position.fen());
+        let line = solve(&game, 3);
+        assert_eq!(line.as_ref().map(|it| it.len() as i32), shortest.map(|it| 2 * it - 1), "{fen}");
+        if let Some(line) = line {
+            line.iter().for_each(|&mv| game.play(mv));
+            assert_eq!(game.ending(), Some(Ending::Checkmate { winner: position.turn() }), "{fen}");
+        }
+        mates_in_three += usize::from(shortest == Some(3));
+    }
+    assert!(mates_in_three > 3);
+}
+
+#[test]
+fn the_solver_minds_the_fifty_move_rule_and_repetitions() {
+    let (rook, shuffle) = ("k7/8/2K5/8/8/8/8/7R w - -", "c6b6 a8b8 b6c6 b8a8 ");
+    let first = |game: Game| solve(&game, 2).map(|line| format!("{:?}", line[0]));
+    assert!(first(game(&format!("{rook} 97 90"), "")).is_some());
+    assert_eq!(first(game(&format!("{rook} 98 90"), "")), None);
+    assert_eq!(first(game(rook, shuffle)).unwrap(), "c6b6");
+    assert_eq!(first(game(rook, &shuffle.repeat(2))).unwrap(), "c6c7");
+}
+
+#[test]
+fn a_mate_that_is_not_there_is_said_to_be_missing_and_the_search_goes_on() {
+    let ([_, mut search], missing) = (searches(), parking_lot::Mutex::new(Vec::new()));
+    let observer = |event: Event| {
+        if let Event::NoMate { moves } = event {
+            missing.lock().push(moves);
+        }
+    };
+    let limits = Limits { mate: Some(2), ..Limits::depth(Depth(6)) };
+    let analysis = search.run(&Game::default(), &limits, &Signal::new(false), &observer);
+    assert_eq!((missing.into_inner(), analysis.depth), (vec![2], Depth(6)));
+}

@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::rating::Elo;
+use crate::lab::games::elo::Elo;
 use crate::lab::support::plot::{self, Panel};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

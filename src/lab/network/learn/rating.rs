@@ -2,10 +2,11 @@
 //! of a few hours is too small for such a match to prove.
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
 
 use crate::lab::games::duel::play_pair;
+use crate::lab::games::elo::Elo;
 use crate::lab::games::opening::OpeningRecipe;
+use crate::lab::games::pace::Pace;
 use crate::lab::games::player::Player;
 use crate::parallel;
 use crate::random::rng_for;
@@ -25,13 +26,6 @@ pub struct Args {
     match_nodes: u64,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Elo {
-    pub gain: f64,
-    /// Half the width of the 95% interval.
-    pub margin: f64,
-}
-
 impl Args {
     /// The first player's lead, if a match is due.
     pub fn after_round(
@@ -48,7 +42,7 @@ impl Args {
         let play = |searches: &mut [Search; 2], pair| {
             searches[1].clear();
             let start = OpeningRecipe::PLAYABLE.draw(&mut rng_for(rounds, pair), &mut searches[1]);
-            Ok(play_pair(&start, searches, nodes))
+            Ok(play_pair(&start, searches, Pace::nodes(nodes)))
         };
         let mut pairs = Vec::new();
         parallel::in_order(0..self.match_pairs, threads, searches, play, |half_points| {
@@ -56,27 +50,5 @@ impl Args {
             Ok(true)
         })?;
         Ok(Some(Elo::of_pairs(&pairs)))
-    }
-}
-
-impl Elo {
-    /// From the half points, out of 4, in each pair of games.
-    fn of_pairs(pairs: &[u8]) -> Self {
-        let (count, scores) = (pairs.len() as f64, pairs.iter().map(|&half| f64::from(half) / 4.0));
-        let mean = scores.clone().sum::<f64>() / count;
-        let error = 1.96 * scores.map(|score| (score - mean).powi(2)).sum::<f64>().sqrt() / count;
-        let elo = |score: f64| -400.0 * (1.0 / score.clamp(0.001, 0.999) - 1.0).log10();
-        Self { gain: elo(mean), margin: (elo(mean + error) - elo(mean - error)) / 2.0 }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn three_quarters_of_the_points_are_191_elo() {
-        let Elo { gain, margin } = Elo::of_pairs(&[2, 4].repeat(50));
-        assert_eq!((gain.round(), margin.round()), (191.0, 46.0));
     }
 }
