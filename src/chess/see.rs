@@ -35,8 +35,8 @@ impl Position {
         captured + mv.promotion().map_or(0, |role| values.of(role) - values.of(Role::Pawn))
     }
 
-    /// The same as [`Self::see`]. Most exchanges are decided by the first recapture, or by there
-    /// being none, and the attack maps show that at a glance.
+    /// The search's form of [`Self::see`]. Most exchanges are decided by the first recapture, or by
+    /// there being none, and the attack maps show that at a glance. In the others, pins count.
     #[inline(always)]
     pub fn see_in(
         &self,
@@ -58,12 +58,34 @@ impl Position {
                 return !fails;
             }
         }
-        self.see(mv, threshold, values)
+        self.exchange(mv, threshold, values, self.pinned_away_from(mv))
     }
 
     /// Whether a move gains `threshold` or more if both sides then recapture with their cheapest
     /// piece for as long as it pays. X-rays count; pins do not.
     pub fn see(&self, mv: Move, threshold: i32, values: &PieceValues) -> bool {
+        self.exchange(mv, threshold, values, Bitboard::EMPTY)
+    }
+
+    /// The pieces of both sides that a pin keeps from the square to which `mv` goes.
+    #[inline(always)]
+    fn pinned_away_from(&self, mv: Move) -> Bitboard {
+        let (us, occupied) = (self.turn(), self.occupied().without(mv.from()).with(mv.to()));
+        let king = self.king(!us);
+        let [diagonal, straight] = attacks::lines_through(king);
+        let in_line = diagonal & self.diagonal_sliders() | straight & self.straight_sliders();
+        let mut pinned = self.pinned() & !attacks::ray(self.king(us), mv.to());
+        for slider in (in_line & self.by_color(us)).without(mv.from()) {
+            let between = attacks::between(king, slider) & occupied;
+            if !between.more_than_one() {
+                pinned |= between & self.by_color(!us);
+            }
+        }
+        pinned
+    }
+
+    /// The exchange, in which the `frozen` pieces take no part.
+    fn exchange(&self, mv: Move, threshold: i32, values: &PieceValues, frozen: Bitboard) -> bool {
         let mut surplus = self.immediate_gain(mv, values) - threshold;
         if surplus < 0 || mv.is(MoveKind::Castle) {
             return surplus >= 0;
@@ -81,7 +103,7 @@ impl Position {
         let mut attackers = self.attackers(target, occupied) & occupied;
         // The side that loses the exchange unless it captures now.
         let mut loser = !self.turn();
-        while let Some((role, piece)) = self.cheapest(attackers & self.by_color(loser)) {
+        while let Some((role, piece)) = self.cheapest(attackers & self.by_color(loser) & !frozen) {
             if role == Role::King && attackers.intersects(self.by_color(!loser)) {
                 break;
             }
@@ -114,10 +136,23 @@ mod tests {
     const VALUES: PieceValues = PieceValues::new(1, 3, 5, 9);
 
     #[test]
-    fn the_attack_maps_change_no_answer() {
+    fn a_pinned_guard_is_no_guard() {
+        let free = position("6k1/5r2/8/5p2/8/4N3/8/K7 w - -");
+        let pinned = position("6k1/5r2/8/3B1p2/8/4N3/8/K7 w - -");
+        for (position, mv, gains) in [(free, "e3f5", false), (pinned, "e3f5", true)] {
+            assert_eq!(
+                position.see_in(&Attacks::of(&position), uci(&position, mv), 1, &VALUES),
+                gains
+            );
+        }
+    }
+
+    #[test]
+    fn without_pins_the_attack_maps_change_no_answer() {
         for position in random_positions(30) {
             let attacks = Attacks::of(&position);
-            for mv in position.legal_moves() {
+            let is_plain = |&mv: &Move| position.pinned_away_from(mv).is_empty();
+            for mv in position.legal_moves().into_iter().filter(is_plain) {
                 for threshold in -9..=9 {
                     assert_eq!(
                         position.see_in(&attacks, mv, threshold, &VALUES),

@@ -36,16 +36,25 @@ impl Position {
         Threats::new(&AttackMap::new(self, side, blockers, |_, _, _| {}))
     }
 
-    /// The opponent's threats. The map gives them, unless a line in it ends at the king or runs
-    /// through a queen.
+    /// The opponent's threats. The map gives them, unless a line in it ends at the king.
     #[inline(always)]
     pub fn threats(&self, attacks: &Attacks) -> Threats {
-        let theirs = attacks.by(!self.turn());
-        let queens = self.pieces(!self.turn(), Role::Queen);
-        if self.in_check() || queens.intersects(theirs.by(Role::Bishop) | theirs.by(Role::Rook)) {
-            return self.threats_by(!self.turn());
+        match self.in_check() {
+            true => self.threats_by(!self.turn()),
+            false => Threats::new(attacks.by(!self.turn())),
         }
-        Threats::new(theirs)
+    }
+
+    /// Whether a piece of the mover's is attacked by a cheaper one.
+    #[inline(always)]
+    pub fn has_outranked_piece(&self, attacks: &Attacks) -> bool {
+        let dangers = Threats::new(attacks.by(!self.turn())).outranking();
+        let outranked = |role: Role| self.by_role(role) & dangers[role as usize - 1];
+        let pieces = outranked(Role::Knight)
+            | outranked(Role::Bishop)
+            | outranked(Role::Rook)
+            | outranked(Role::Queen);
+        pieces.intersects(self.by_color(self.turn()))
     }
 
     /// For each role from the pawn up, the squares from which the mover's piece would give check.

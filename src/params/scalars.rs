@@ -52,19 +52,27 @@ scalars! {
         aspiration_margin = 12 in 4..=60;
 
         /// Lead over beta, per ply of depth, at which a node is not worth searching.
-        reverse_futility_margin = 67 in 20..=200;
+        reverse_futility_margin = 60 in 20..=200;
         reverse_futility_depth = 9 in 0..=14;
         /// The lead needed grows by this many sixteenths of the evaluation's correction.
         reverse_futility_correction = 7 in 0..=48, was reverse_futility_doubt;
+        /// It grows by the first while a piece is attacked by a cheaper one, and is otherwise
+        /// smaller by the second. It is smaller by the third if the last move lost ground.
+        reverse_futility_threat = 50 in 0..=200;
+        reverse_futility_calm = 12 in 0..=60;
+        reverse_futility_worsening = 16 in 0..=80;
         /// Deficit to alpha, per ply of depth, at which only captures are tried.
-        razor_margin = 262 in 80..=600;
+        razor_margin = 230 in 80..=600;
         razor_depth = 4 in 0..=8;
         /// The size of alpha beyond which that is not done.
         razor_limit = 1500 in 500..=20000;
 
         null_move_depth = 3 in 1..=8;
+        /// The lead over beta that a null move needs: a base, less a share for each ply of depth.
+        null_move_margin = 110 in 0..=400;
+        null_move_margin_per_ply = 16 in 0..=60;
         /// The reduction after a null move: a base, a share of the depth, and a ply for each lead.
-        null_move_reduction = 3605 in 2000..=6500;
+        null_move_reduction = 4400 in 2000..=6500;
         null_move_reduction_per_ply = 290 in 100..=550;
         null_move_lead = 203 in 60..=500;
         /// From this depth on, a cutoff by a null move is checked by a real search.
@@ -72,10 +80,11 @@ scalars! {
 
         /// Lead over beta that a capture must show in a search shallower by the reduction.
         probcut_margin = 190 in 80..=500;
+        probcut_improving = 50 in 0..=80;
         probcut_reduction = 4 in 2..=6;
         probcut_depth = 5 in 3..=128;
         /// From this depth on, a node without a TT move is searched a ply shallower.
-        iir_depth = 4 in 2..=128, was unknown_node_depth;
+        iir_depth = 3 in 2..=128, was unknown_node_depth;
 
         /// Quiet moves tried at depth 0; the square of the depth is added.
         lmp_base = 5 in 1..=12, was late_move_count;
@@ -83,6 +92,8 @@ scalars! {
         futility_margin = 87 in 20..=300;
         futility_margin_per_ply = 88 in 20..=200;
         futility_depth = 8 in 0..=14;
+        /// That hope grows by this many sixteenths of the evaluation's correction.
+        futility_correction = 12 in 0..=48;
         /// Bad history, per ply of depth, that rules a quiet move out.
         history_prune_margin = 2909 in 500..=8000;
         history_prune_depth = 4 in 0..=8;
@@ -92,11 +103,13 @@ scalars! {
         /// What a losing capture can hope to gain beyond its victim, for each ply.
         capture_futility_margin_per_ply = 99 in 20..=300, was sacrifice_margin_per_ply;
 
-        singular_depth = 6 in 4..=128;
+        singular_depth = 5 in 4..=128;
         /// How far the other moves must fall short, in sixteenths for each ply of depth.
         singular_margin = 16 in 6..=64;
         /// How much further they must fall for a second ply of extension.
         singular_double_margin = 16 in 0..=100;
+        /// Below that depth, the deficit to alpha from which a TT move is taken to be singular.
+        singular_low_depth_margin = 30 in 0..=200;
         /// A check with this many legal replies or fewer is searched a ply deeper.
         check_extension_replies = 1 in 0..=3, was narrow_replies;
         /// A check with this many or fewer is not reduced, nor pruned by a margin.
@@ -105,12 +118,15 @@ scalars! {
         peril_lead = 200 in 0..=1000;
         /// The deficit to alpha from which a move that threatens mate is reduced less.
         mating_threat_deficit = 150 in 0..=1000;
+        /// From this lead and this iteration on, the search prunes for mates and not for material.
+        mate_seeking_lead = 600 in 300..=30000;
+        mate_seeking_depth = 7 in 1..=128;
 
         /// A late move's reduction: a base, plus a share of ln(depth) ln(move number).
         lmr_base = 731 in 0..=2000, was reduction_base;
-        lmr_growth = 440 in 200..=800, was reduction_growth;
+        lmr_growth = 490 in 200..=800, was reduction_growth;
         lmr_non_pv = 807 in 0..=2048, was reduction_off_pv;
-        lmr_cut_node = 1230 in 0..=3072, was reduction_cut_node;
+        lmr_cut_node = 1600 in 0..=3072, was reduction_cut_node;
         lmr_not_improving = 533 in 0..=2048, was reduction_not_improving;
         lmr_noisy_tt_move = 700 in 0..=2048, was reduction_noisy_table_move;
         lmr_cutoff_count = 700 in 0..=2048, was reduction_easy_refutations;
@@ -123,8 +139,11 @@ scalars! {
         lmr_relief_root = 1024 in 0..=2048, was reduction_relief_root;
         /// And by this much for each unit of the evaluation's correction.
         lmr_relief_correction = 8 in 0..=40, was reduction_relief_doubt;
+        /// And for a killer, and for each unit that the mover has gained since its last turn.
+        lmr_relief_killer = 700 in 0..=2048;
+        lmr_relief_improvement = 4 in 0..=16;
         /// The history that is worth one ply of reduction.
-        lmr_history = 4605 in 2000..=20000, was reduction_history;
+        lmr_history = 5800 in 2000..=20000, was reduction_history;
         /// How far a reduced move must beat the best one to be searched again a ply deeper.
         lmr_deeper_margin = 45 in 10..=200, was deeper_margin;
         /// A move reduced by this many plies gets one back if it gains in evaluation. A reduced
@@ -134,10 +153,18 @@ scalars! {
 
         /// History gained by a move that refutes, and lost by those tried before it.
         history_bonus_per_ply = 157 in 40..=400;
-        history_malus_per_ply = 200 in 40..=400;
+        history_malus_per_ply = 250 in 40..=400;
         /// History gained by a move for which the expected refutation is not found.
         history_fail_low_per_ply = 146 in 0..=400, was history_surprise_per_ply;
-        history_step_limit = 1400 in 400..=4000;
+        /// The same where none was expected.
+        history_all_node_per_ply = 40 in 0..=400;
+        /// History lost by a first move that is refuted.
+        history_refuted_per_ply = 100 in 0..=400;
+        /// History gained or lost by a reduced move, as its second search turns out.
+        history_research_per_ply = 120 in 0..=400;
+        /// Each further move that failed loses this many 64ths less.
+        history_malus_decay = 5 in 0..=24;
+        history_step_limit = 1100 in 400..=4000;
         /// History gained for each unit that a quiet move gains in evaluation, and the most.
         eval_history_weight = 5 in 0..=16, was swing_weight;
         eval_history_limit = 263 in 0..=800, was swing_limit;
@@ -153,14 +180,16 @@ scalars! {
         see_capture_history = 48 in 10..=200, was capture_history_per_loss;
 
         /// How much of each learned error is added to the evaluation, in 256ths.
-        correction_pawns = 101 in 0..=400;
+        correction_pawns = 80 in 0..=400;
         correction_non_pawns = 130 in 0..=400, was correction_officers;
         correction_continuation = 133 in 0..=400, was correction_moves;
         /// The evaluation fades as if it would reach zero at this halfmove clock.
         fifty_move_fade = 220 in 110..=1000;
 
         /// What a capture past the horizon can hope to gain beyond its victim.
-        delta_margin = 121 in 30..=400, was quiescence_margin;
+        delta_margin = 160 in 30..=400, was quiescence_margin;
+        /// Material that such a capture may lose by SEE.
+        quiescence_see_margin = 70 in 0..=200;
         /// Captures tried at one node past the horizon, recaptures aside.
         quiescence_moves = 2 in 1..=16;
         /// Plies past the horizon after which only recaptures are tried.
@@ -170,22 +199,32 @@ scalars! {
     /// How the clock is spent. Shares are in percent.
     clock: ClockParams in Clock {
         /// The clock is spread over this many moves, with an increment and without.
-        moves_ahead = 22 in 10..=60;
-        moves_ahead_sudden_death = 30 in 10..=80;
-        increment_share = 70 in 20..=100;
+        moves_ahead = 27 in 10..=60;
+        moves_ahead_sudden_death = 33 in 10..=80;
+        increment_share = 62 in 20..=100;
         /// `Move Overhead`s kept in hand against delays, with an increment and without.
         reserve_overheads = 6 in 0..=40;
         reserve_overheads_sudden_death = 20 in 0..=60;
         /// The hard limit as a share of the usual time, and the most it may take of the clock.
-        hard_limit_share = 450 in 150..=800;
+        hard_limit_share = 700 in 150..=800;
         clock_share_limit = 70 in 20..=90;
         /// The usual time is scaled by the first share if the best move took none of the nodes,
         /// and by the second if it took them all.
         share_when_contested = 210 in 100..=300;
         share_when_obvious = 55 in 20..=100;
         /// It is scaled by this share if the best move is new, and less for each iteration since.
-        share_when_unstable = 130 in 100..=250;
+        share_when_unstable = 125 in 100..=250;
         share_per_stable_iteration = 7 in 0..=12;
+        /// It grows by this share for each recent change of the best move.
+        share_per_change = 25 in 0..=60;
+        /// It is scaled by the first share once the score has stopped moving by more than the
+        /// margin, and by the second while it still does.
+        share_when_steady = 63 in 30..=100;
+        share_when_unsteady = 119 in 100..=200;
+        steady_margin = 12 in 2..=60;
+        /// It is scaled by the first share on the first move, and by the second from move 36 on.
+        share_in_opening = 70 in 30..=120;
+        share_in_late_game = 115 in 80..=200;
         /// The fall in score that doubles it.
         score_drop_to_double = 100 in 30..=500;
     }

@@ -19,6 +19,11 @@ pub struct Stability {
     pub node_share: f64,
     pub stable_iterations: i32,
     pub score_drop: i32,
+    /// How often a move has overtaken the best, with each earlier iteration counting half.
+    pub best_move_changes: f64,
+    /// The iterations running whose score has stayed near the usual one.
+    pub steady_iterations: i32,
+    pub move_number: u32,
 }
 
 fn percent(share: i32) -> f64 {
@@ -35,8 +40,10 @@ impl TimeBudget {
 
     /// The time after which no new iteration starts.
     pub fn soft(&self, stability: &Stability, params: &ClockParams) -> Option<Duration> {
-        let effort = percent(params.share_when_contested) * (1.0 - stability.node_share)
-            + percent(params.share_when_obvious) * stability.node_share;
+        let between =
+            |from, to, way: f64| percent(from) + (percent(to) - percent(from)) * way.min(1.0);
+        let effort =
+            between(params.share_when_contested, params.share_when_obvious, stability.node_share);
         let doubt = percent(
             params.share_when_unstable
                 - params.share_per_stable_iteration * stability.stable_iterations.min(6),
@@ -44,7 +51,19 @@ impl TimeBudget {
         let worry = (1.0
             + f64::from(stability.score_drop) / f64::from(params.score_drop_to_double))
         .clamp(0.85, 1.6);
-        self.usual.map(|usual| usual.mul_f64(effort * doubt * worry))
+        let unrest =
+            1.0 + percent(params.share_per_change) * (stability.best_move_changes.min(4.0) - 0.4);
+        let calm = between(
+            params.share_when_unsteady,
+            params.share_when_steady,
+            f64::from(stability.steady_iterations) / 4.0,
+        );
+        let stage = between(
+            params.share_in_opening,
+            params.share_in_late_game,
+            f64::from(stability.move_number) / 36.0,
+        );
+        self.usual.map(|usual| usual.mul_f64(effort * doubt * worry * unrest * calm * stage))
     }
 }
 

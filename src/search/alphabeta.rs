@@ -147,6 +147,7 @@ impl Searcher<'_> {
             excluded: self.stack[self.ply].excluded,
             static_eval,
             improving: eval.is_some() && eval > earlier,
+            improvement: eval.zip(earlier).map_or(0, |(now, then)| now - then),
             tt_pv: N::PV || entry.is_some_and(|entry| entry.tt_pv),
         }
     }
@@ -210,6 +211,7 @@ impl Searcher<'_> {
             self.announce_root_move(candidate);
         }
         self.stack[self.ply].quiet = candidate.quiet;
+        self.stack[self.ply].is_first_move = candidate.number == 1;
         let score = self.after_move(
             node.position,
             candidate.mv,
@@ -235,6 +237,7 @@ impl Searcher<'_> {
                     depth += this.research_adjustment(score - best.score, depth);
                     if score > alpha && reduced < depth {
                         score = scout(this, depth, !node.cut_node);
+                        this.update_history_by_research(candidate, score > alpha, depth);
                     }
                 } else if !N::PV || candidate.number > 1 {
                     score = scout(this, depth, !node.cut_node);

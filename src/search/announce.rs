@@ -20,6 +20,7 @@ impl Searcher<'_> {
         if best.is_cutoff() || best.mv != self.root.favourite {
             self.announce_bound(&line);
         }
+        self.root.best_move_changes += f64::from(best.mv != self.root.favourite);
         (self.root.favourite, self.root.leader) = (best.mv, Some(line));
     }
 

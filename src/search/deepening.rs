@@ -72,6 +72,7 @@ impl<'a> Searcher<'a> {
     /// Finds as many lines as the last iteration had, each without the moves of those before it.
     pub fn iterate(&mut self, depth: Depth, previous: &[PvLine]) -> Option<Vec<PvLine>> {
         (self.root.depth, self.seldepth) = (depth, Ply::ROOT);
+        self.seek_mate_if_decided(previous[0].score);
         previous.clone_into(&mut self.root.previous);
         let mut left = self.context.moves.to_vec();
         for expected in previous {
@@ -156,13 +157,19 @@ impl<'a> Searcher<'a> {
         let (root, best) = (&mut self.root, &analysis.lines[0]);
         let usual = root.usual_score.unwrap_or(best.score);
         root.usual_score = Some(best.score.halfway_to(usual));
+        let is_steady = (usual - best.score).abs() <= self.context.params.clock.steady_margin;
+        root.steady_iterations = if is_steady { root.steady_iterations + 1 } else { 0 };
         let effort =
             root.efforts.iter().find(|(mv, _)| *mv == best.moves[0]).map_or(0, |&(_, nodes)| nodes);
         let stability = Stability {
             node_share: effort as f64 / self.nodes.max(1) as f64,
             stable_iterations: root.stable_iterations,
             score_drop: usual - best.score,
+            best_move_changes: root.best_move_changes,
+            steady_iterations: root.steady_iterations,
+            move_number: self.context.game.position().move_number(),
         };
+        root.best_move_changes /= 2.0;
         let Some(soft) = self.budget.soft(&stability, &self.context.params.clock) else {
             return false;
         };

@@ -13,12 +13,11 @@ impl Searcher<'_> {
     /// short, the score rests on that one move, which gets a ply more, or two (double extension).
     #[inline(always)]
     pub fn singular_extension<N: NodeKind>(&mut self, node: &Node, mv: Move) -> Step<i32> {
-        if N::ROOT
-            || node.depth.0 < self.params.singular_depth
-            || Some(mv) != node.tt_move
-            || !self.may_extend()
-        {
+        if N::ROOT || Some(mv) != node.tt_move || !self.may_extend() {
             return Continue(0);
+        }
+        if node.depth.0 < self.params.singular_depth {
+            return Continue(self.low_depth_singular_extension(node));
         }
         let Some(entry) = node.entry.filter(|entry| {
             matches!(entry.bound, Bound::Lower | Bound::Exact)
@@ -42,11 +41,24 @@ impl Searcher<'_> {
             Continue(1 + i32::from(!N::PV && others < target - self.params.singular_double_margin))
         } else if !N::PV && others >= beta && !others.is_decisive() {
             // Multi-cut: another move reaches beta too, so one of them will hold.
-            Break(others)
+            Break(others.halfway_to(beta))
         } else {
             // Negative extension: the TT move is one of several good ones.
             Continue(-2 * i32::from(entry.score >= beta || node.cut_node))
         }
+    }
+
+    /// Low-depth singular extension (LDSE). Near the horizon a test would cost too much. A TT move
+    /// that reached beta from an evaluation well below it is taken to be singular.
+    #[inline(always)]
+    fn low_depth_singular_extension(&self, node: &Node) -> i32 {
+        let behind_from = node.window.alpha - self.params.singular_low_depth_margin;
+        let is_behind = node.static_eval.is_some_and(|eval| eval.corrected <= behind_from);
+        i32::from(
+            is_behind
+                && node.cut_node
+                && node.entry.is_some_and(|entry| entry.bound == Bound::Lower),
+        )
     }
 
     /// Check extension, for a move that has no singular one. A check with hardly

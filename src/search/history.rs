@@ -30,8 +30,6 @@ impl MoveHistoryEntry {
     }
 }
 
-const PAWN_STRUCTURES: usize = 512;
-
 /// A move as a later one remembers it: the piece and where it went. The default is no move.
 #[derive(Clone, Copy, Default)]
 pub struct PieceTo(u16);
@@ -118,6 +116,12 @@ impl History {
     #[inline(always)]
     pub fn reward_quiet(&mut self, mv: QuietMove, step: i32) {
         self.reward_butterfly(mv, step);
+        self.reward_continuation(mv, step);
+    }
+
+    /// Rewards a quiet move only as a sequel to those before it.
+    #[inline(always)]
+    pub fn reward_continuation(&mut self, mv: QuietMove, step: i32) {
         for context in mv.earlier {
             self.continuation[context.index()][usize::from(mv.arrival)].add(step);
         }

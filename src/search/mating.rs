@@ -7,6 +7,26 @@ use crate::chess::{Bitboard, Move, Position};
 use crate::score::{Depth, Score};
 
 impl Searcher<'_> {
+    /// Once the game is decided, the winner has material to spare and the loser is often in
+    /// zugzwang. So no null move is trusted, margins of material prune little, and checks go far.
+    pub fn seek_mate_if_decided(&mut self, expected: Score) {
+        self.params.clone_from(&self.context.params.search);
+        let params = &mut self.params;
+        if self.root.depth.0 < params.mate_seeking_depth
+            || expected.get().abs() < params.mate_seeking_lead
+        {
+            return;
+        }
+        let never = 2 * Depth::MAX.0;
+        (params.null_move_depth, params.probcut_depth) = (never, never);
+        (params.reverse_futility_depth, params.razor_depth, params.futility_depth) = (2, 0, 0);
+        params.see_quiet_margin *= 4;
+        params.see_noisy_margin *= 2;
+        params.check_extension_replies += 1;
+        params.forcing_replies += 2;
+        params.check_bonus += 10_000;
+    }
+
     /// Settles a node at which the mover has a mate in one.
     #[inline(never)]
     pub fn mate_in_one(&mut self, position: &Position) -> Step {

@@ -56,7 +56,10 @@ impl Searcher<'_> {
     /// all of them are futile.
     #[inline(always)]
     fn futility_pruning(&self, node: &Node, lmr_depth: Depth, alpha: Score) -> bool {
-        let hope = self.params.futility_margin + self.params.futility_margin_per_ply * lmr_depth.0;
+        let doubt = node.static_eval.map_or(0, |eval| eval.correction_size);
+        let hope = self.params.futility_margin
+            + self.params.futility_margin_per_ply * lmr_depth.0
+            + self.params.futility_correction * doubt / 16;
         lmr_depth.0 <= self.params.futility_depth && is_futile(node, hope, alpha)
     }
 

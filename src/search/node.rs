@@ -116,6 +116,8 @@ pub struct Node<'a> {
     pub static_eval: Option<StaticEval>,
     /// Whether the mover stands better than on its last turn.
     pub improving: bool,
+    /// By how much, or 0 if that is not known.
+    pub improvement: i32,
     /// Whether the position is, or ever was, on a principal variation.
     pub tt_pv: bool,
 }

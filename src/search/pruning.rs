@@ -16,16 +16,24 @@ impl Searcher<'_> {
     /// Reverse futility pruning (RFP). A mover who stands far above beta will find some move that
     /// stays there. The deeper the search, the more can go wrong, so the margin grows with it.
     #[inline(always)]
-    pub fn reverse_futility_pruning(&self, node: &Node, static_eval: StaticEval) -> Step {
+    pub fn reverse_futility_pruning(&mut self, node: &Node, static_eval: StaticEval) -> Step {
         let beta = node.window.beta;
-        let margin = self.params.reverse_futility_margin
-            * (2 * node.depth.0 - i32::from(node.improving))
-            / 2
-            + self.params.reverse_futility_correction * static_eval.correction_size / 16;
-        let safe = node.depth.0 <= self.params.reverse_futility_depth && !beta.is_decisive();
+        if node.depth.0 > self.params.reverse_futility_depth || beta.is_decisive() {
+            return Continue(());
+        }
+        self.map_attacks(node.position);
+        let (params, gain) = (&self.params, self.last_moves_gain(Some(static_eval.corrected)));
+        let danger = match node.position.has_outranked_piece(self.attacks(node.position)) {
+            true => params.reverse_futility_threat,
+            false => -params.reverse_futility_calm,
+        };
+        let margin =
+            params.reverse_futility_margin * (2 * node.depth.0 - i32::from(node.improving)) / 2
+                + params.reverse_futility_correction * static_eval.correction_size / 16
+                - params.reverse_futility_worsening * i32::from(gain.is_some_and(|gain| gain < 0))
+                + danger;
         settle(
-            (safe && static_eval.estimate - margin >= beta)
-                .then(|| static_eval.estimate.halfway_to(beta)),
+            (static_eval.estimate - margin >= beta).then(|| static_eval.estimate.halfway_to(beta)),
         )
     }
 
@@ -58,8 +66,10 @@ impl Searcher<'_> {
     #[inline(always)]
     pub fn null_move_pruning(&mut self, node: &Node, static_eval: StaticEval) -> Step {
         let (position, params, beta) = (node.position, &self.params, node.window.beta);
+        let margin = params.null_move_margin - params.null_move_margin_per_ply * node.depth.0;
         if !node.cut_node
             || static_eval.estimate < beta
+            || static_eval.corrected < beta + margin
             || beta.is_loss()
             || node.depth.0 < params.null_move_depth
             || self.stack.before(self.ply, 1).null_move
@@ -71,7 +81,8 @@ impl Searcher<'_> {
         let reduction = (params.null_move_reduction
             + params.null_move_reduction_per_ply * node.depth.0)
             / ONE_PLY
-            + ((static_eval.estimate - beta) / params.null_move_lead).min(3);
+            + ((static_eval.estimate - beta) / params.null_move_lead).min(3)
+            + i32::from(node.tt_move.is_some_and(|mv| position.is_noisy(mv)));
         let task = Task { window: node.window, depth: node.depth - reduction, cut_node: false };
         let reply = Task { window: -node.window, ..task };
         let score =
@@ -94,7 +105,9 @@ impl Searcher<'_> {
     /// deep one.
     #[inline(always)]
     pub fn probcut(&mut self, node: &Node, static_eval: StaticEval) -> Step {
-        let (position, target) = (node.position, node.window.beta + self.params.probcut_margin);
+        let margin =
+            self.params.probcut_margin - self.params.probcut_improving * i32::from(node.improving);
+        let (position, target) = (node.position, node.window.beta + margin);
         let depth = node.depth - self.params.probcut_reduction;
         let known_to_fail =
             node.entry.is_some_and(|entry| entry.depth >= depth && entry.score < target);

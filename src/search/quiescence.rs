@@ -43,7 +43,7 @@ impl Searcher<'_> {
 
         let mut picker = MovePicker::all(entry.and_then(|entry| entry.mv));
         if static_eval.is_some() {
-            picker.require_gain(0);
+            picker.require_gain(-self.params.quiescence_see_margin);
         }
         while let Some(mv) = picker.next(self, position) {
             best.moves_seen += 1;
@@ -71,6 +71,10 @@ impl Searcher<'_> {
             return Break(Score::mated_at(self.ply));
         }
 
+        // A capture's gain is overstated, since quiet answers were not tried.
+        if best.is_cutoff() {
+            best.score = best.score.halfway_to(best.window.beta);
+        }
         // Most moves were not tried, so the score is never exact.
         let bound = if best.is_cutoff() { Bound::Lower } else { Bound::Upper };
         let (eval, tt_pv) = (
@@ -110,7 +114,7 @@ impl Searcher<'_> {
     /// only if they come early, lie near the horizon, and could raise alpha.
     #[inline(always)]
     fn qsearch_prunes_move(
-        &self,
+        &mut self,
         position: &Position,
         mv: Move,
         static_eval: Option<StaticEval>,
@@ -122,7 +126,26 @@ impl Searcher<'_> {
         }
         best.moves_seen > self.params.quiescence_moves
             || -depth.0 >= self.params.quiescence_plies
-            || static_eval.is_some_and(|eval| self.delta_pruning(position, mv, eval, best))
+            || static_eval.is_some_and(|eval| {
+                self.delta_pruning(position, mv, eval, best)
+                    || self.exchange_is_futile(position, mv, eval, best)
+            })
+    }
+
+    /// The same as delta pruning, by what the whole exchange gains.
+    #[inline(always)]
+    fn exchange_is_futile(
+        &mut self,
+        position: &Position,
+        mv: Move,
+        eval: StaticEval,
+        best: &Best,
+    ) -> bool {
+        let needed = best.window.alpha - eval.corrected - self.params.delta_margin;
+        needed >= 0 && !best.window.alpha.is_decisive() && {
+            self.map_attacks(position);
+            !self.see(position, mv, needed.max(1))
+        }
     }
 
     /// Delta pruning: even its victim and a margin would not bring a capture up to alpha.

@@ -70,6 +70,9 @@ impl Searcher<'_> {
             + params.lmr_noisy_tt_move * i32::from(noisy_tt_move && !candidate.is_noisy())
             + params.lmr_cutoff_count * i32::from(self.stack[self.ply].cutoffs > 2)
             - params.lmr_relief_mating_threat * i32::from(self.is_mating_threat(node, child))
+            - params.lmr_relief_killer
+                * i32::from(self.stack.before(self.ply, 1).killer == Some(candidate.mv))
+            - params.lmr_relief_improvement * node.improvement.clamp(-100, 100)
             - params.lmr_relief_root * i32::from(N::ROOT)
             - params.lmr_relief_noisy * i32::from(candidate.is_noisy())
             - params.lmr_relief_correction

@@ -21,7 +21,10 @@ pub struct RootState {
     /// Whether the soft limit passed on the opponent's time.
     pub pondered_enough: bool,
     pub efforts: Vec<(Move, u64)>,
+    /// See `Stability`.
     pub stable_iterations: i32,
+    pub steady_iterations: i32,
+    pub best_move_changes: f64,
     /// A moving average of the iterations' scores.
     pub usual_score: Option<Score>,
 }

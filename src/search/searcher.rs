@@ -171,8 +171,17 @@ impl<'a> Searcher<'a> {
             return Continue(window);
         }
         settle(self.is_drawn(position).then_some(Score::DRAW))?;
+        self.upcoming_repetition::<N>(position, window)?;
         settle((self.ply >= Ply::MAX).then(|| self.data.evaluator.evaluate(position)))?;
         self.mate_distance_pruning(window)
+    }
+
+    /// Upcoming repetition. A mover who can repeat a position of the search has a draw in hand.
+    #[inline(always)]
+    fn upcoming_repetition<N: NodeKind>(&self, position: &Position, window: Window) -> Step {
+        let (would_do, within_search) =
+            (!N::PV && window.beta <= Score::DRAW, self.ply.previous().index());
+        settle((would_do && self.keys.can_repeat(position, within_search)).then_some(Score::DRAW))
     }
 
     #[inline(always)]

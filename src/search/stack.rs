@@ -18,6 +18,7 @@ pub struct Frame {
     pub null_move: bool,
     /// That move, if it is a quiet one of the main search.
     pub quiet: Option<QuietMove>,
+    pub is_first_move: bool,
     /// The plies by which its search is reduced.
     pub reduction: u8,
     /// Where that move captures, if it does.

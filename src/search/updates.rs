@@ -1,10 +1,10 @@
 //! What a node leaves behind for later ones: histories, correction history and its TT entry.
 
-use super::node::{Best, Node, NodeKind};
+use super::node::{Best, Candidate, Node, NodeKind};
 use super::picker::MovePicker;
 use super::searcher::Searcher;
 use super::tt::TtEntry;
-use crate::score::Score;
+use crate::score::{Depth, Score};
 
 impl Searcher<'_> {
     /// A quiet move that raised its mover's evaluation is likely to be good elsewhere too.
@@ -21,25 +21,50 @@ impl Searcher<'_> {
         }
     }
 
-    /// Rewards the move that refuted, and marks down those that were tried before it in vain. If
-    /// none did where one was expected to, the credit goes to the opponent's last move.
+    /// A reduced move that surprised has been searched again, which shows what it is worth.
+    #[inline(always)]
+    pub fn update_history_by_research(&mut self, candidate: &Candidate, holds: bool, depth: Depth) {
+        if let Some(quiet) = candidate.quiet.filter(|_| !self.aborted) {
+            let step = self.history_step(self.params.history_research_per_ply, depth);
+            self.data.history.reward_continuation(quiet, if holds { step } else { -step });
+        }
+    }
+
+    /// The opponent's last move gains if nothing refuted it, and the more if that was expected. It
+    /// loses if it was the first to be tried, and was refuted.
+    #[inline(always)]
+    fn update_last_moves_history(&mut self, node: &Node, best: &Best) {
+        let (parent, params) = (self.stack.before(self.ply, 1), &self.params);
+        let Some(last) = parent.quiet.filter(|_| node.excluded.is_none()) else { return };
+        if best.mv.is_none() {
+            let per_ply = if node.cut_node {
+                params.history_fail_low_per_ply
+            } else {
+                params.history_all_node_per_ply
+            };
+            let step = self.history_step(per_ply, node.depth);
+            self.data.history.reward_quiet(last, step);
+        } else if best.is_cutoff() && parent.is_first_move {
+            let step = self.history_step(params.history_refuted_per_ply, node.depth);
+            self.data.history.reward_continuation(last, -step);
+        }
+    }
+
+    #[inline(always)]
+    fn history_step(&self, per_ply: i32, depth: Depth) -> i32 {
+        (per_ply * depth.0 - per_ply / 3).min(self.params.history_step_limit)
+    }
+
+    /// Rewards the move that refuted, the more if the evaluation did not promise it, and marks down
+    /// those that were tried before it in vain.
     #[inline(always)]
     pub fn update_histories(&mut self, node: &Node, best: &Best, picker: &mut MovePicker) {
-        let (position, params) = (node.position, &self.params);
-        let step =
-            |per_ply: i32| (per_ply * node.depth.0 - per_ply / 3).min(params.history_step_limit);
-        let Some(refutation) = best.mv.filter(|_| best.is_cutoff()) else {
-            if let Some(last) = self.stack.before(self.ply, 1).quiet
-                && best.mv.is_none()
-                && node.cut_node
-                && node.excluded.is_none()
-            {
-                self.data.history.reward_quiet(last, step(params.history_fail_low_per_ply));
-            }
-            return;
-        };
-        let (bonus, malus) =
-            (step(params.history_bonus_per_ply), -step(params.history_malus_per_ply));
+        self.update_last_moves_history(node, best);
+        let Some(refutation) = best.mv.filter(|_| best.is_cutoff()) else { return };
+        let is_surprise = node.static_eval.is_some_and(|eval| eval.corrected <= node.window.alpha);
+        let (position, depth) = (node.position, node.depth + i32::from(is_surprise));
+        let bonus = self.history_step(self.params.history_bonus_per_ply, depth);
+        let mut malus = self.history_step(self.params.history_malus_per_ply, depth);
         self.stack[self.ply].cutoffs = self.stack[self.ply].cutoffs.saturating_add(1);
 
         let quiet_context =
@@ -54,7 +79,10 @@ impl Searcher<'_> {
             None => {}
         };
         reward(refutation, bonus);
-        best.failures.iter().for_each(|&mv| reward(mv, malus));
+        for &mv in &best.failures {
+            reward(mv, -malus);
+            malus -= malus * self.params.history_malus_decay / 64;
+        }
         if quiet_context.is_some() {
             self.stack[self.ply].killer = Some(refutation);
         }
