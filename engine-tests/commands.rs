@@ -78,29 +78,21 @@ fn analysis_marks_a_blunder_and_loses_nothing() {
 }
 
 #[test]
-fn a_game_is_saved_resumed_and_reviewed() {
-    let folder = tempfile::tempdir().unwrap();
-    let play = |arguments, input| {
-        String::from_utf8(run_with_input(ENGINE, folder.path(), arguments, input).stdout).unwrap()
+fn a_prediction_has_every_move_and_shows_what_a_trap_is_worth() {
+    let predict = |arguments: &str| -> Vec<serde_json::Value> {
+        let text = engine(&format!("predict --nodes 1000 --json {arguments}"));
+        serde_json::from_str::<serde_json::Value>(&text).unwrap()["moves"]
+            .as_array()
+            .unwrap()
+            .clone()
     };
-    let saved = || fs::read_to_string(folder.path().join("game.pgn")).unwrap();
-
-    let screen =
-        play("play --save game.pgn --clock 0.05+30 --colour black", "undo\nQh1\nna6\nundo\nhint\n");
-    assert!(
-        screen.contains("no move yet")
-            && screen.contains("Try ")
-            && screen.contains("--resume game.pgn"),
-        "{screen}"
-    );
-    assert!(
-        saved().contains("[%clk 0:00:") && saved().ends_with("*\n\n") && !saved().contains("Na6"),
-        "{}",
-        saved()
-    );
-    refuse(ENGINE, folder.path(), "play --save game.pgn", "exists");
-
-    let screen = play("play --resume game.pgn", "resign\n");
-    assert!(screen.contains("You play Black") && screen.contains("Your worst moves"), "{screen}");
-    assert!(saved().contains("[Result \"1-0\"]"));
+    let moves = predict("--elo 800 --moves 1.e4~e5~2.Qh5~Nc6");
+    assert_eq!(moves, predict("--elo 800 --moves e2e4 e7e5 d1h5 b8c6"));
+    let total: f64 = moves.iter().map(|it| it["probability"].as_f64().unwrap()).sum();
+    assert!(moves.len() == 39 && (total - 1.0).abs() < 0.001, "{} {total}", moves.len());
+    let expected = |san| {
+        moves.iter().find(|it| it["san"] == san).unwrap()["expected_result"].as_f64().unwrap()
+    };
+    assert!(expected("Bc4") > expected("Be2") && expected("Qxf7+") < 0.3);
+    refuse(ENGINE, Path::new("."), "predict --moves e4~e4", "cannot play 1...e4");
 }

@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const FLOORS: [&[&str]; 10] = [
+const FLOORS: [&[&str]; 11] = [
     &["cpu", "files", "memory", "parallel", "progress", "random"],
     &["chess", "score"],
     &["params"],
-    &["book", "epd", "eval", "minimax", "pgn", "tablebase"],
+    &["book", "epd", "eval", "minimax", "pgn", "table", "tablebase"],
     &["request"],
     &["human", "search"],
     &["coach", "engine"],
+    &["report"],
     &["api", "console", "lab", "uci"],
     &["cli"],
     &["fuzz"],

@@ -145,3 +145,45 @@ fn an_opening_suite_is_fixed_by_its_seed() {
     });
     assert_eq!((one.lines().count(), &one), (3, &two));
 }
+
+#[test]
+fn a_trial_on_the_clock_goes_on_to_the_same_result() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("try.toml"), "version = 1\nmoves_ahead = 40\nlmp_base = 1\n")
+        .unwrap();
+    let trial = |rest: &str| {
+        succeed(LAB, folder.path(), &format!("trial try.toml --apart --clock 0.01 {rest}"))
+    };
+    trial("--out resumed --pairs 2");
+    let whole = trial("--out whole --pairs 4");
+    assert!(whole.starts_with("After 8 games") && whole.contains(" to 40"), "{whole}");
+    assert_eq!(trial("--out resumed --pairs 4"), whole);
+    refuse(LAB, folder.path(), "trial try.toml --out nodes", "no effect without --clock");
+}
+
+#[test]
+fn a_model_of_people_is_fitted_measured_and_played() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = "1500,1600,1-0,a2a3 h7h6 b2b3 g7g6 c2c3 f7f6 d2d3 e7e6 e2e3 d7d6 f2f3 c7c6\n";
+    fs::write(
+        folder.path().join("games.csv"),
+        format!("white_elo,black_elo,result,moves\n{}", game.repeat(40)),
+    )
+    .unwrap();
+    succeed(LAB, folder.path(), "fit-human games.csv --out odd.model --width 48 --positions 20");
+    let report = succeed(LAB, folder.path(), "test-human games.csv --model odd.model --depth 2");
+    assert!(report.contains("1200-1599   Farsight   100.0"), "{report}");
+    let mut engine = Uci::start(folder.path());
+    engine.sync("setoption name UCI_LimitStrength value true\nsetoption name Variety value 0\nsetoption name HumanFile value odd.model");
+    assert_eq!(engine.search("position startpos\ngo depth 9").1, "a2a3");
+}
+
+#[test]
+fn the_speed_of_an_engine_is_given_beside_its_peers() {
+    let table = succeed(
+        LAB,
+        ".".as_ref(),
+        &format!("speed {0} {0} --rounds 1 --milliseconds 10", ENGINE.replace(' ', "~")),
+    );
+    assert!(table.lines().count() == 3 && table.matches(" to ").count() == 1, "{table}");
+}

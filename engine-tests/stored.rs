@@ -25,7 +25,7 @@ fn a_file_with_every_parameter_loads() {
     let folder = copies(&["params.toml"]);
     assert_eq!(
         Uci::start(folder.path()).sync("setoption name ParamsFile value params.toml"),
-        "readyok"
+        "info string the parameter credulity_percent is retired, and has no effect\nreadyok"
     );
 }
 

@@ -1,5 +1,5 @@
-//! Farsight is a UCI chess engine. This library offers its search, and its model of how people
-//! play, on the types of [`shakmaty`]. Leave out the two programs and their dependencies with
+//! Farsight is a UCI chess engine. This library offers its search, its model of how people
+//! play and its coach, on the types of [`shakmaty`]. Leave out the two programs and their dependencies with
 //! `default-features = false`.
 //!
 //! ```
@@ -27,7 +27,6 @@ mod chess;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-#[cfg(feature = "cli")]
 mod coach;
 #[cfg(feature = "cli")]
 mod console;
@@ -54,12 +53,20 @@ mod pgn;
 #[cfg(feature = "cli")]
 mod progress;
 mod random;
+#[cfg(feature = "cli")]
+mod report;
 mod request;
 mod score;
 mod search;
+#[cfg(feature = "cli")]
+mod table;
 mod tablebase;
 #[cfg(feature = "cli")]
 mod uci;
 
-pub use api::{ChessGame, Engine, Error, Person, SearchInfo, SearchLimits, StopHandle, Variation};
+pub use api::{
+    ChessGame, Coach, Engine, Error, Mistake, Person, SearchInfo, SearchLimits, StopHandle,
+    Variation,
+};
+pub use coach::Tactic;
 pub use shakmaty;

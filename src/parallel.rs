@@ -15,6 +15,14 @@ pub fn thread() -> thread::Builder {
     thread::Builder::new().stack_size(STACK_BYTES)
 }
 
+/// Runs a search for a caller whose own stack may be too small for one.
+pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    thread::scope(|scope| {
+        let worker = thread().spawn_scoped(scope, work).expect("cannot start a thread");
+        worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
 /// Runs `work` for each job, with one `State` a thread, and hands the results to `take` in the
 /// jobs' order. `take` returns whether it wants more.
 pub fn in_order<State, T: Send>(

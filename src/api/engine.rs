@@ -1,7 +1,7 @@
 //! The full-strength engine.
 
 use std::sync::Arc;
-use std::{fmt, io, panic, thread};
+use std::{fmt, io};
 
 use parking_lot::Mutex;
 
@@ -79,11 +79,7 @@ impl Engine {
             }
         };
         let run = || search.run(&game.inner, &limits.inner, &signal, &observer);
-        let analysis = thread::scope(|scope| {
-            let thread =
-                parallel::thread().spawn_scoped(scope, run).expect("cannot start a thread");
-            thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
-        });
+        let analysis = parallel::on_large_stack(run);
         SearchInfo::new(game, &analysis, &params.wdl)
     }
 }

@@ -55,6 +55,14 @@ impl ChessGame {
     }
 }
 
+/// Legal moves from `start` as shakmaty has them.
+pub(super) fn export_line(start: &Chess, moves: &[Move]) -> Vec<shakmaty::Move> {
+    let play = |position: &mut Chess, &mv| {
+        Some(export(position, mv)).inspect(|&mv| position.play_unchecked(mv))
+    };
+    moves.iter().scan(start.clone(), play).collect()
+}
+
 /// A legal move of `position` as shakmaty has it.
 pub(super) fn export(position: &Chess, mv: Move) -> shakmaty::Move {
     mv.uci(CastlingMode::Chess960).to_move(position).expect("the move is legal")

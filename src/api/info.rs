@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use shakmaty::{Move, Position as _};
+use shakmaty::Move;
 
-use super::game::{ChessGame, export};
+use super::game::{ChessGame, export_line};
 use crate::eval::wdl::WinModel;
 use crate::params::WdlParams;
 use crate::request::{Analysis, PvLine};
@@ -50,11 +50,9 @@ pub struct Variation {
 impl SearchInfo {
     pub(super) fn new(game: &ChessGame, analysis: &Analysis, wdl: &WdlParams) -> Self {
         let variation = |line: &PvLine| {
-            let moves = line.moves.iter().scan(game.position().clone(), |position, &mv| {
-                Some(export(position, mv)).inspect(|&mv| position.play_unchecked(mv))
-            });
+            let moves = export_line(game.position(), &line.moves);
             let centipawns = WinModel::at(game.inner.position(), wdl).centipawns(line.score);
-            Variation { moves: moves.collect(), centipawns, mate_in: line.score.mate_in() }
+            Variation { moves, centipawns, mate_in: line.score.mate_in() }
         };
         Self {
             variations: analysis.lines.iter().map(variation).collect(),

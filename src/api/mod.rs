@@ -1,6 +1,7 @@
 //! The library's public face. All of it is promised for good, so it is small and its types are
 //! opaque.
 
+mod coach;
 mod engine;
 mod error;
 mod game;
@@ -9,6 +10,7 @@ mod limits;
 mod person;
 mod stop;
 
+pub use coach::{Coach, Mistake};
 pub use engine::Engine;
 pub use error::Error;
 pub use game::ChessGame;

@@ -9,9 +9,6 @@ use super::game::{ChessGame, export};
 use crate::eval::Evaluation;
 use crate::human::{Human, Model, Persona, Rating};
 
-/// How many times the player's oversights are drawn for its probabilities.
-const TRIALS: u64 = 32;
-
 /// Plays as a person of a given rating does, oversights included.
 ///
 /// ```
@@ -49,10 +46,10 @@ impl Person {
         self.human.play(&game.inner, persona).map(|mv| export(game.position(), mv))
     }
 
-    /// Every legal move with an estimate of the chance that [`choose`](Self::choose) plays it, the
-    /// likeliest first. This takes a few dozen times as long as one choice.
+    /// Every legal move with the chance that [`choose`](Self::choose) plays it, the likeliest
+    /// first. This takes as long as one choice.
     pub fn probabilities(&mut self, game: &ChessGame) -> Vec<(Move, f32)> {
-        let chances = self.human.probabilities(&game.inner, Persona::new(self.rating, 0), TRIALS);
+        let chances = self.human.probabilities(&game.inner, Persona::new(self.rating, 0), None);
         chances.into_iter().map(|(mv, chance)| (export(game.position(), mv), chance)).collect()
     }
 }

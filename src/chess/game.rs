@@ -1,6 +1,6 @@
 //! A position with its past, which is enough to tell whether the game is over.
 
-use shakmaty::{Color, Square};
+use shakmaty::{Color, Role, Square};
 
 use super::{KeyHistory, Move, Position};
 
@@ -10,7 +10,6 @@ pub struct Game {
     history: KeyHistory,
     recent: Recent,
     start: Position,
-    /// None stands for a pass.
     moves: Vec<Option<Move>>,
 }
 
@@ -26,24 +25,20 @@ pub struct Turn {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Recent {
     pub last: Option<Move>,
-    /// Whether the last move was a capture.
-    pub captured: bool,
+    /// What the last move captured.
+    pub victim: Option<Role>,
     pub before: Option<Move>,
 }
 
 impl Recent {
     /// The square on which the last move captured.
     pub fn taken_on(self) -> Option<Square> {
-        self.last.filter(|_| self.captured).map(Move::to)
+        self.last.filter(|_| self.victim.is_some()).map(Move::to)
     }
 
     /// The same once this move, or a pass, is played in `position`.
     pub fn after(self, position: &Position, mv: Option<Move>) -> Self {
-        Self {
-            last: mv,
-            captured: mv.is_some_and(|mv| position.victim(mv).is_some()),
-            before: self.last,
-        }
+        Self { last: mv, victim: mv.and_then(|mv| position.victim(mv)), before: self.last }
     }
 }
 
@@ -73,6 +68,22 @@ impl Game {
 
     pub fn position(&self) -> &Position {
         &self.position
+    }
+
+    pub fn start(&self) -> &Position {
+        &self.start
+    }
+
+    /// None stands for a pass.
+    pub fn moves(&self) -> &[Option<Move>] {
+        &self.moves
+    }
+
+    /// The game as it stood after this many plies.
+    pub fn until(&self, plies: usize) -> Self {
+        let mut game = Self::new(self.start.clone());
+        self.moves[..plies].iter().for_each(|&mv| game.play_or_pass(mv));
+        game
     }
 
     pub fn history(&self) -> &KeyHistory {

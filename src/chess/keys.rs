@@ -92,6 +92,11 @@ impl KeyHistory {
         recent.copied().filter(|&key| !seen.insert(key)).collect()
     }
 
+    /// Whether `next`, a move on from `position`, has stood on the board before.
+    pub fn occurs_after(&self, position: &Position, next: &Position) -> bool {
+        self.0.iter().rev().take(position.reversible_plies()).any(|&key| key == next.key())
+    }
+
     /// Whether the mover has a move that brings back a position of the last `plies` plies. That
     /// needs the opponent's moves since then to cancel out, which is rare and quick to see.
     #[inline(always)]

@@ -25,6 +25,7 @@ pub use game::{Ending, Game, Outcome, Recent, Turn};
 pub use keys::{Key, KeyHistory, scramble};
 pub use movegen::{MAX_MOVES, MoveList, fill_ahead, pawn_attacks, pawn_pushes};
 pub use moves::{Move, MoveKind};
+pub use notation::move_number;
 pub use perft::{MAX_PERFT_DEPTH, divide};
 pub use piece::{Piece, Placed, ROLE_NAMES, role_name};
 pub use position::{Changes, Position};

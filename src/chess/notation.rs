@@ -33,10 +33,27 @@ impl Position {
         self.legal_moves().into_iter().find(is_wanted)
     }
 
+    /// Legal moves from here with their numbers, such as `3...Nf6 4.Qxf7#`.
+    pub fn numbered(&self, moves: &[Move]) -> String {
+        let (mut position, mut words) = (self.clone(), Vec::new());
+        for &mv in moves {
+            let is_numbered = words.is_empty() || position.turn().is_white();
+            let number = is_numbered.then(|| move_number(position.ply_number()));
+            words.push(number.unwrap_or_default() + &position.san(mv));
+            position = position.play(mv);
+        }
+        words.join(" ")
+    }
+
     /// A legal move in standard algebraic notation.
     pub fn san(&self, mv: Move) -> String {
         let position = self.to_shakmaty();
         let mv = mv.uci(CastlingMode::Chess960).to_move(&position).expect("the move is legal");
         SanPlus::from_move(position, mv).to_string()
     }
+}
+
+/// `1.` for ply 0, `1...` for ply 1, and so on.
+pub fn move_number(ply: u32) -> String {
+    format!("{}{}", ply / 2 + 1, if ply.is_multiple_of(2) { "." } else { "..." })
 }

@@ -201,6 +201,14 @@ impl Position {
             | attacks::rook_attacks(square, occupied) & self.straight_sliders()
     }
 
+    /// The squares that the piece on this one attacks.
+    #[inline(always)]
+    pub fn attacks_from(&self, square: Square) -> Bitboard {
+        self.piece_at(square).map_or(Bitboard::EMPTY, |piece| {
+            attacks::attacks(square, piece.role().of(piece.color()), self.occupied())
+        })
+    }
+
     /// Whether no series of legal moves can end in mate, judging by the material alone.
     pub fn is_dead(&self) -> bool {
         let [pawn, knight, bishop, rook, queen, _] = self.by_role;

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::console::{analyse, bench, explain, perft, play, threats, tree};
+use crate::console::{analyse, bench, explain, grade, perft, play, predict, review, threats, tree};
 use crate::uci;
 
 /// A chess engine. With no command it speaks UCI, for Cute Chess, Arena and the like.
@@ -22,6 +22,12 @@ enum EngineCommand {
     /// Annotate games with evaluations, mistakes and better lines
     #[command(alias = "analyze")]
     Analyse(analyse::Args),
+    /// Review games as a coach would, on a page to open in a browser
+    Review(review::Args),
+    /// Show how likely a person of some rating is to play each move
+    Predict(predict::Args),
+    /// Add a rating and the motifs to each puzzle of a table
+    Grade(grade::Args),
     /// Show a plain minimax search as a tree
     Tree(tree::Args),
     /// Search fixed positions, and print the node count and the speed
@@ -46,6 +52,9 @@ pub fn main() -> ExitCode {
         None => uci::run(),
         Some(EngineCommand::Play(args)) => play::run(&args),
         Some(EngineCommand::Analyse(args)) => analyse::run(&args),
+        Some(EngineCommand::Review(args)) => review::run(&args),
+        Some(EngineCommand::Predict(args)) => predict::run(&args),
+        Some(EngineCommand::Grade(args)) => grade::run(&args),
         Some(EngineCommand::Tree(args)) => tree::run(&args),
         Some(EngineCommand::Bench(args)) => bench::run(&args),
         Some(EngineCommand::Perft(args)) => perft::run(&args),

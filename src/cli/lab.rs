@@ -32,6 +32,10 @@ enum LabCommand {
     TestHuman(people::measure::Args),
     /// Set the human opponent rated puzzles
     TestPuzzles(people::puzzles::Args),
+    /// Compare the coach's grades and motifs with those of rated puzzles
+    TestGrades(people::grades::Args),
+    /// Compare the coach's estimates of ratings with the true ones
+    TestRatings(people::ratings::Args),
     /// Breed parameters with a genetic algorithm
     Evolve(evolve::Args),
     /// Tune parameters with SPSA
@@ -62,6 +66,8 @@ pub fn main() -> ExitCode {
         LabCommand::FitHuman(args) => people::run(&args),
         LabCommand::TestHuman(args) => people::measure::run(&args),
         LabCommand::TestPuzzles(args) => people::puzzles::run(&args),
+        LabCommand::TestGrades(args) => people::grades::run(&args),
+        LabCommand::TestRatings(args) => people::ratings::run(&args),
         LabCommand::Evolve(args) => evolve::run(&args),
         LabCommand::Spsa(args) => spsa::run(&args),
         LabCommand::Trial(args) => trial::run(&args),

@@ -1,30 +1,51 @@
 //! Writes verdicts into a game, in place of any that Farsight wrote before.
 //!
-//! Beside each remark stands a command such as `[%farsight Nf3 $4 6]`. It names the better move,
-//! the glyph that was added and the plies of the line that was added, with 0 for none. So a later
-//! run can tell them from what people wrote, even after an editor has joined the comments.
+//! Beside each remark stands a command such as `[%farsight Nf3 $4 6 12]`. It names the better move,
+//! the glyph and the plies of the line that were added, and the words of the reason, with 0 for none.
+//! So a later run can tell them from what people wrote, even after an editor has joined the comments.
 
-use super::Verdict;
-use super::reviewer::a_ply_later;
-use super::verdict::MARKS;
-use crate::chess::Position;
+use super::finding::Finding;
+use super::verdict::{Mark, Verdict, a_ply_later};
+use crate::chess::{Color, Position};
 use crate::pgn::{Annotated, Glyph, PgnGame, SideLine, eval_comment};
 
 const ANNOTATOR: &str = "Farsight";
 const COMMAND: &str = "farsight";
+const BETTER_LINE_PLIES: usize = 6;
 
-pub fn annotate(game: &mut PgnGame, verdicts: &[Verdict]) {
+/// Which moves get remarks.
+#[derive(Clone, Copy, Default)]
+pub struct Remarks {
+    /// One side's, if not both.
+    pub side: Option<Color>,
+    /// Leaves out inaccuracies, and the scores of all other moves.
+    pub mistakes_only: bool,
+}
+
+fn glyph(mark: Mark) -> Glyph {
+    [Glyph::DUBIOUS, Glyph::MISTAKE, Glyph::BLUNDER][mark as usize]
+}
+
+pub fn annotate(game: &mut PgnGame, verdicts: &[Verdict], findings: &[Finding], wanted: Remarks) {
     let (is_ours, mut others_remark) = (game.tag("Annotator") == Some(ANNOTATOR), false);
-    for (entry, verdict) in game.moves.iter_mut().zip(verdicts) {
+    for (ply, (entry, verdict)) in game.moves.iter_mut().zip(verdicts).enumerate() {
         let unsigned = Addition::unsigned(entry);
         others_remark |= unsigned.is_some();
         if let Some(earlier) = Addition::signed(entry).or(unsigned.filter(|_| is_ours)) {
             earlier.take_back(entry, &verdict.position);
         }
         entry.remove_command(COMMAND);
-        entry.remove_command("eval");
-        add_eval(entry, verdict);
-        add_mark(entry, verdict);
+        let is_wanted = wanted.side != Some(!verdict.position.turn())
+            && (verdict.is_mistake() || !wanted.mistakes_only);
+        if is_wanted || !wanted.mistakes_only {
+            entry.remove_command("eval");
+            add_eval(entry, verdict);
+        }
+        if let Ok(index) = findings.binary_search_by_key(&ply, |finding| finding.ply)
+            && is_wanted
+        {
+            add_mark(entry, &findings[index]);
+        }
     }
     // Lichess words its remarks as we do. Under our name they would later be taken for ours.
     if game.tag("Annotator").is_none() && !others_remark {
@@ -42,12 +63,14 @@ fn add_eval(entry: &mut Annotated, verdict: &Verdict) {
 }
 
 /// Another annotator's sign stays. If it differs from ours, the remark passes no judgement.
-fn add_mark(entry: &mut Annotated, verdict: &Verdict) {
-    let Some((glyph, name)) = verdict.mark() else { return };
+fn add_mark(entry: &mut Annotated, finding: &Finding) {
+    let (verdict, glyph, name) = (&finding.verdict, glyph(finding.mark), finding.mark.name());
     let theirs = || entry.glyphs.iter().filter(|glyph| glyph.judges_move());
     let (is_unmarked, agree) = (theirs().next().is_none(), theirs().all(|&other| other == glyph));
-    let (better, line) =
-        (verdict.position.san(verdict.better[0]), SideLine::from_iter(verdict.better.clone()));
+    let (better, line) = (
+        verdict.position.san(verdict.better[0]),
+        SideLine::from_iter(verdict.better.iter().copied().take(BETTER_LINE_PLIES)),
+    );
     let (mut added_glyph, mut plies) = (0, 0);
     if is_unmarked {
         added_glyph = glyph.0;
@@ -58,7 +81,14 @@ fn add_mark(entry: &mut Annotated, verdict: &Verdict) {
         entry.variations.push(line);
     }
     let remark = remark(agree.then_some(name), &better);
-    entry.comments.push(format!("{remark} [%{COMMAND} {better} ${added_glyph} {plies}]").into());
+    let mut reason = Vec::new();
+    if agree {
+        reason.extend(finding.reason.prize.is_some().then(|| finding.explanation()));
+        reason.extend(finding.audience.as_ref().map(|audience| audience.words()));
+    }
+    let words = reason.join(" ").split_whitespace().count();
+    let command = format!("[%{COMMAND} {better} ${added_glyph} {plies} {words}]");
+    entry.comments.push([vec![remark], reason, vec![command]].concat().join(" ").into());
 }
 
 fn remark(name: Option<&str>, better: &str) -> String {
@@ -70,7 +100,6 @@ fn remark(name: Option<&str>, better: &str) -> String {
 
 /// What an earlier run added to a move.
 struct Addition {
-    /// The words, with the command if there is one.
     text: String,
     better: String,
     glyph: Glyph,
@@ -81,19 +110,23 @@ struct Addition {
 impl Addition {
     fn signed(entry: &Annotated) -> Option<Self> {
         let command = entry.command(COMMAND)?;
-        let [better, glyph, plies] = command.split(' ').collect::<Vec<_>>()[..] else {
-            return None;
-        };
-        let names = MARKS.into_iter().map(|(_, (_, name))| Some(name)).chain([None]);
-        let mut texts = names.map(|name| remark(name, better));
-        let is_there =
-            |text: &String| entry.comments.iter().any(|comment| comment.contains(text.as_str()));
-        let signed = |text: &String| format!("{text} [%{COMMAND} {command}]");
+        let fields = Vec::from_iter(command.split(' '));
+        let &[better, glyph, plies] = fields.first_chunk()?;
+        let words: usize = fields.get(3).map_or(Some(0), |count| count.parse().ok())?;
+        let names = Mark::ALL.into_iter().map(|mark| Some(mark.name())).chain([None]);
+        let (remark, rest) = names
+            .map(|name| remark(name, better))
+            .find_map(|remark| {
+                let rest = entry.comments.iter().find_map(|it| Some(it.split_once(&remark)?.1));
+                Some(remark).zip(rest)
+            })
+            .unwrap_or_default();
+        // An editor may have moved the command away. A reason that someone has reworded is theirs.
+        let signature = format!(" [%{COMMAND} {command}]");
+        let reason =
+            rest.split(&signature).next().filter(|it| it.split_whitespace().count() == words);
         Some(Self {
-            // An editor may have moved the command away from the words.
-            text: (texts.clone().map(|text| signed(&text)).find(is_there))
-                .or_else(|| texts.find(is_there))
-                .unwrap_or_default(),
+            text: remark + reason.unwrap_or_default(),
             better: better.to_owned(),
             glyph: Glyph(glyph.strip_prefix('$')?.parse().ok()?),
             plies: Some(plies.parse().ok()?),
@@ -104,7 +137,7 @@ impl Addition {
     fn unsigned(entry: &Annotated) -> Option<Self> {
         entry.comments.iter().rev().find_map(|comment| {
             let (name, better) = comment.strip_suffix(" was best.")?.split_once(". ")?;
-            let (_, (glyph, _)) = MARKS.into_iter().find(|&(_, (_, other))| other == name)?;
+            let glyph = glyph(Mark::ALL.into_iter().find(|mark| mark.name() == name)?);
             let (text, better) = (comment.to_string(), better.to_owned());
             (!better.contains(' ')).then_some(Self { text, better, glyph, plies: None })
         })
@@ -136,8 +169,9 @@ mod tests {
 
     fn annotated(text: &str, nodes: u64) -> String {
         let mut game = only_game(text);
-        let verdicts = Reviewer::new(nodes).unwrap().review(&game, || ());
-        annotate(&mut game, &verdicts);
+        let verdicts = Reviewer::new(nodes).unwrap().review(&game.game(), || ());
+        let findings = Finding::all(&game.game(), &verdicts);
+        annotate(&mut game, &verdicts, &findings, Remarks::default());
         game.to_string().replace('\n', " ")
     }
 
@@ -146,7 +180,10 @@ mod tests {
         let text = "1. e4 e5 2. Qh5 Nf6?? { Ouch. } 3. Nc3 $18 ( 3. Qxe5+ { wins } ) Nxh5 *";
         let (once, rough) = (annotated(text, 5000), annotated(text, 30));
         assert!(
-            once.contains("Nc3 $4 $18") && once.contains("{ wins }") && once != rough,
+            once.contains("Nc3 $4 $18")
+                && once.contains("It loses the queen")
+                && once.contains("{ wins }")
+                && once != rough,
             "{once}"
         );
         assert_eq!(annotated(&rough, 5000), once);

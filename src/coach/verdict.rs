@@ -2,29 +2,46 @@
 
 use crate::chess::{Move, Position};
 use crate::eval::wdl::WinModel;
-use crate::pgn::Glyph;
 use crate::score::Score;
 
-/// A mark's glyph and its name.
-pub type Mark = (Glyph, &'static str);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mark {
+    Inaccuracy,
+    Mistake,
+    Blunder,
+}
 
-const INACCURACY: Mark = (Glyph::DUBIOUS, "Inaccuracy");
-const MISTAKE: Mark = (Glyph::MISTAKE, "Mistake");
-const BLUNDER: Mark = (Glyph::BLUNDER, "Blunder");
-/// The least loss for each mark, the worst first.
-pub(super) const MARKS: [(f32, Mark); 3] = [(0.25, BLUNDER), (0.15, MISTAKE), (0.08, INACCURACY)];
+impl Mark {
+    pub const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
+
+    /// The least loss that earns it.
+    pub fn least_loss(self) -> f32 {
+        [0.08, 0.15, 0.25][self as usize]
+    }
+
+    pub fn name(self) -> &'static str {
+        ["Inaccuracy", "Mistake", "Blunder"][self as usize]
+    }
+
+    pub fn sign(self) -> &'static str {
+        ["?!", "?", "??"][self as usize]
+    }
+}
 
 /// A mate in this many moves is one that a player can be asked to see.
 const SHORT_MATE: i32 = 5;
 /// A mate in this many should be played even when a slower one is as sure.
 const PLAIN_MATE: i32 = 2;
 
+#[derive(Clone, Debug)]
 pub struct Verdict {
     /// The position before the move.
     pub position: Position,
     pub played: Option<Move>,
     /// The best line there.
     pub better: Vec<Move>,
+    /// The best play after the move that was played.
+    pub refutation: Vec<Move>,
     /// The mover's score with the best move, and with the one played. Both count their mates from
     /// `position`.
     pub best: Score,
@@ -36,25 +53,43 @@ pub struct Verdict {
 impl Verdict {
     /// From 0 to 1. Going from a large lead to a larger one costs next to nothing.
     pub fn loss(&self) -> f32 {
-        let expectation = |score: Score| {
-            (1.0 + self.model.win_chance(score) - self.model.win_chance(-score)) / 2.0
-        };
-        let loss = (expectation(self.best) - expectation(self.actual)).max(0.0);
-        if self.has_better() { loss as f32 } else { 0.0 }
+        let loss = self.model.expectation(self.best) - self.model.expectation(self.actual);
+        if self.has_better() { loss.max(0.0) } else { 0.0 }
+    }
+
+    /// The score after the move as people read it, from White's side.
+    pub fn whites_score_after(&self) -> String {
+        let reply = a_ply_later(self.actual);
+        let is_over = reply.mate_in() == Some(0);
+        if is_over {
+            "mate".to_owned()
+        } else {
+            self.model.in_pawns(self.position.turn().fold_wb(-reply, reply))
+        }
+    }
+
+    /// Whether it is a mistake or a blunder.
+    pub fn is_mistake(&self) -> bool {
+        self.mark() >= Some(Mark::Mistake)
+    }
+
+    pub fn is_blunder(&self) -> bool {
+        self.mark() == Some(Mark::Blunder)
     }
 
     /// A short mate, missed or allowed, counts even where the result was not in doubt.
     pub fn mark(&self) -> Option<Mark> {
-        let by_loss =
-            MARKS.into_iter().find(|&(least, _)| self.loss() >= least).map(|(_, mark)| mark);
+        let by_loss = Mark::ALL.into_iter().rfind(|mark| self.loss() >= mark.least_loss());
         match (mates_in(self.best), mates_in(self.actual)) {
             _ if self.played.is_none() || !self.has_better() => None,
-            _ if by_loss == Some(BLUNDER) => by_loss,
-            _ if self.allows_short_mate() => Some(MISTAKE),
-            (Some(..=SHORT_MATE), None) => Some(MISTAKE),
-            (Some(best), Some(actual)) if best <= PLAIN_MATE && actual > best => Some(INACCURACY),
+            _ if by_loss == Some(Mark::Blunder) => by_loss,
+            _ if self.allows_short_mate() => Some(Mark::Mistake),
+            (Some(..=SHORT_MATE), None) => Some(Mark::Mistake),
+            (Some(best), Some(actual)) if best <= PLAIN_MATE && actual > best => {
+                Some(Mark::Inaccuracy)
+            }
             (Some(best @ ..=SHORT_MATE), Some(actual)) if actual > best + PLAIN_MATE => {
-                Some(INACCURACY)
+                Some(Mark::Inaccuracy)
             }
             _ => by_loss,
         }
@@ -74,8 +109,18 @@ impl Verdict {
 }
 
 /// The moves that the side with this score needs to give mate.
-fn mates_in(score: Score) -> Option<i32> {
+pub(super) fn mates_in(score: Score) -> Option<i32> {
     score.mate_in().filter(|_| score > Score::DRAW)
+}
+
+/// A position's score for the side that moved into it, to whom a mate is one ply further off.
+pub(super) fn a_ply_earlier(score: Score) -> Score {
+    if score.is_decisive() { -score + score.get().signum() } else { -score }
+}
+
+/// The inverse of [`a_ply_earlier`].
+pub(super) fn a_ply_later(score: Score) -> Score {
+    if score.is_decisive() { -score - score.get().signum() } else { -score }
 }
 
 #[cfg(test)]
@@ -89,7 +134,7 @@ mod tests {
         let position = Position::default();
         let (played, better) = (Some(uci(&position, "f2f3")), vec![uci(&position, "e2e4")]);
         let model = WinModel::at(&position, &Params::default().wdl);
-        Verdict { position, played, better, best, actual, model }
+        Verdict { position, played, better, refutation: Vec::new(), best, actual, model }
     }
 
     #[test]
@@ -109,13 +154,13 @@ mod tests {
         let mated = |moves: i32| Score::mated_at(Ply::ROOT.plus(2 * moves));
         let huge = Score::from_eval(9000);
         for (best, actual, mark) in [
-            (mating(5), huge, Some(MISTAKE)),
-            (mating(1), Score::tablebase_win_at(Ply::ROOT), Some(MISTAKE)),
-            (mating(1), mating(2), Some(INACCURACY)),
-            (mating(3), mating(9), Some(INACCURACY)),
-            (mating(1), Score::DRAW, Some(BLUNDER)),
-            (-huge, mated(1), Some(MISTAKE)),
-            (mated(12), mated(1), Some(MISTAKE)),
+            (mating(5), huge, Some(Mark::Mistake)),
+            (mating(1), Score::tablebase_win_at(Ply::ROOT), Some(Mark::Mistake)),
+            (mating(1), mating(2), Some(Mark::Inaccuracy)),
+            (mating(3), mating(9), Some(Mark::Inaccuracy)),
+            (mating(1), Score::DRAW, Some(Mark::Blunder)),
+            (-huge, mated(1), Some(Mark::Mistake)),
+            (mated(12), mated(1), Some(Mark::Mistake)),
             (mating(1), mating(1), None),
             (mating(4), mating(5), None),
             (mating(14), huge, None),

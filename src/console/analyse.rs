@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use crate::coach::{self, Reviewer};
+use super::players::{Roster, side_of};
+use crate::coach::{self, Finding, Remarks, Reviewer};
 use crate::files::{Kind, Output};
 use crate::parallel;
 use crate::pgn::{self, PgnEntry, note_lines};
@@ -30,6 +31,12 @@ pub struct Args {
     /// Folders of Syzygy endgame tables, separated as in PATH
     #[arg(long, value_name = "FOLDERS")]
     syzygy: Option<String>,
+    /// Remark on the moves of one side only: white, black, or a player's name
+    #[arg(long, value_name = "SIDE", visible_alias = "player")]
+    side: Option<String>,
+    /// Remark on mistakes and blunders only, and add no score to the other moves
+    #[arg(long)]
+    mistakes_only: bool,
     #[command(flatten)]
     reading: pgn::ReadArgs,
     #[command(flatten)]
@@ -41,6 +48,7 @@ pub struct Args {
 struct GameCounts {
     annotated: u64,
     refused: u64,
+    roster: Roster,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -56,7 +64,7 @@ pub fn run(args: &Args) -> Result<()> {
         analyse_all(reader, args, probing, out, &mut tally)?;
         ensure!(tally.annotated + tally.refused > 0, "{name} holds no PGN game");
         ensure!(tally.annotated > 0 || !in_place, "no game could be read, so it is left as it was");
-        Ok(())
+        args.side.iter().try_for_each(|wanted| tally.roster.check(wanted))
     })?;
     let refused = tally.refused;
     ensure!(refused == 0, "{refused} of the games could not be read, and were copied unchanged");
@@ -86,10 +94,13 @@ fn analyse_all(
         let new_reviewer = || Ok(Reviewer::new(args.nodes)?.with_tables(probing.clone()));
         let work = |reviewer: &mut Reviewer, job| {
             let (entry, bytes) = &batch[job as usize];
-            Ok((entry, rewrite(entry, reviewer, *bytes, &progress)))
+            Ok((entry, rewrite(entry, args, reviewer, *bytes, &progress)))
         };
         let take = |(entry, text): (&PgnEntry, String)| {
-            tally.annotated += u64::from(matches!(entry, PgnEntry::Game(_)));
+            if let PgnEntry::Game(game) = entry {
+                tally.annotated += 1;
+                args.side.iter().for_each(|wanted| tally.roster.note(game, wanted));
+            }
             if let PgnEntry::Refused { reason, .. } = entry {
                 progress.warn(&format!("{}, {reason}", args.games.display()));
                 tally.refused += 1;
@@ -126,12 +137,23 @@ fn next_batch(reader: &mut pgn::Reader, games: usize) -> Result<Vec<(PgnEntry, u
     Ok(batch)
 }
 
-fn rewrite(entry: &PgnEntry, reviewer: &mut Reviewer, bytes: u64, progress: &Progress) -> String {
+fn rewrite(
+    entry: &PgnEntry,
+    args: &Args,
+    reviewer: &mut Reviewer,
+    bytes: u64,
+    progress: &Progress,
+) -> String {
     match entry {
         PgnEntry::Game(game) => {
             let (mut game, bytes_each) = (game.clone(), bytes / game.moves.len().max(1) as u64);
-            let verdicts = reviewer.review(&game, || progress.advance(bytes_each, String::new));
-            coach::annotate(&mut game, &verdicts);
+            let side = args.side.as_deref().map(|wanted| side_of(&game, wanted));
+            if side != Some(None) {
+                let line = game.game();
+                let verdicts = reviewer.review(&line, || progress.advance(bytes_each, String::new));
+                let wanted = Remarks { side: side.flatten(), mistakes_only: args.mistakes_only };
+                coach::annotate(&mut game, &verdicts, &Finding::all(&line, &verdicts), wanted);
+            }
             game.to_string()
         }
         PgnEntry::Note(note) => note_lines(note),

@@ -7,7 +7,7 @@ use crate::book::{Book, BookChoice};
 use crate::chess::CastlingMode;
 use crate::eval::Evaluation;
 use crate::eval::nnue::Network;
-use crate::human::{Persona, Rating};
+use crate::human::{Model, Persona, Rating};
 use crate::params::Params;
 use crate::tablebase::{ProbeRules, Probing, Tablebases};
 
@@ -34,6 +34,8 @@ pub struct Settings {
     pub limit_strength: bool,
     pub skill_level: i32,
     pub persona: Persona,
+    /// None for the embedded one, which is read only when it is needed.
+    pub people: Option<Arc<Model>>,
     /// Whether the human opponent says what it overlooked.
     pub debug: bool,
 }
@@ -60,6 +62,7 @@ impl Default for Settings {
             limit_strength: false,
             skill_level: Rating::TOP_LEVEL,
             persona: Persona::new(Rating::new(1500), 0),
+            people: None,
             debug: false,
         }
     }

@@ -155,7 +155,7 @@ impl Worker {
             None => drop(search.run(game, limits, signal, &observer)),
             Some(persona) => {
                 let mut human = Human::new(
-                    Model::embedded(),
+                    settings.people.clone().unwrap_or_else(Model::embedded),
                     &settings.evaluation(),
                     Arc::clone(&settings.params),
                 );

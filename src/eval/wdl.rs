@@ -42,6 +42,17 @@ impl WinModel {
         [wins, 1000u32.saturating_sub(wins + losses), losses]
     }
 
+    /// The points to expect, from 0 to 1.
+    pub fn expectation(self, score: Score) -> f32 {
+        ((1.0 + self.win_chance(score) - self.win_chance(-score)) / 2.0) as f32
+    }
+
+    /// A score as people read it: `+1.3`, or `#-2` for being mated in two.
+    pub fn in_pawns(self, score: Score) -> String {
+        let pawns = || format!("{:+.1}", f64::from(self.centipawns(score)) / 100.0);
+        score.mate_in().map_or_else(pawns, |moves| format!("#{moves}"))
+    }
+
     /// The score on a scale where 100 wins half of the games. Proven results stay as they are.
     pub fn centipawns(self, score: Score) -> i32 {
         if score.is_decisive() {

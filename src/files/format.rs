@@ -64,6 +64,13 @@ pub fn read_versioned<T: serde::de::DeserializeOwned>(path: &Path, version: i64)
     parse().with_context(|| format!("cannot read {}", path.display()))
 }
 
+/// Takes the first bytes off a body.
+pub fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N]> {
+    let (&first, rest) = bytes.split_first_chunk().context("it is truncated")?;
+    *bytes = rest;
+    Ok(first)
+}
+
 /// These bytes and then their CRC-32.
 pub fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());

@@ -15,6 +15,8 @@ pub enum Kind {
     Book,
     Table,
     Picture,
+    Page,
+    Findings,
 }
 
 impl Kind {
@@ -47,6 +49,10 @@ impl Kind {
         };
         Some(match () {
             _ if first.starts_with("<svg") => Self::Picture,
+            _ if first.to_lowercase().starts_with("<!doctype html") => Self::Page,
+            _ if first == "{" && lines().nth(2).is_some_and(|it| it.starts_with("\"games\"")) => {
+                Self::Findings
+            }
             _ if is_version(first) && lines().any(|line| line == "[settings]") => Self::TuningRun,
             _ if lines().any(|line| is_tag(line) || is_first_move(line)) => Self::Pgn,
             _ if lines().any(is_version) => Self::Params,
@@ -81,6 +87,8 @@ impl fmt::Display for Kind {
             Self::Book => "an opening book",
             Self::Table => "a table",
             Self::Picture => "a picture",
+            Self::Page => "a web page",
+            Self::Findings => "a review's findings",
         })
     }
 }

@@ -18,7 +18,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-pub use format::{Format, check_version, checked, read_versioned, with_checksum};
+pub use format::{Format, check_version, checked, read_versioned, take, with_checksum};
 #[cfg(feature = "cli")]
 pub use {
     kind::Kind,

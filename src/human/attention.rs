@@ -1,13 +1,12 @@
 //! Whether a player notices a forcing move: a capture, a promotion or a check.
 //!
-//! The chance is a logistic function of the features below. Each such move has one lot, drawn once
-//! for the move to be played, so what is missed in one line is missed in every line that shows it
-//! no more plainly.
+//! The chance is a logistic function of the features below. A careless look at the lines misses
+//! every such move that is not nearly sure to be noticed.
 
-use super::dot;
 use super::profile::RatingProfile;
 use super::rating::Rating;
-use crate::chess::{Move, Position, Recent, Role, attacks, scramble};
+use super::{dot, logistic};
+use crate::chess::{Move, Position, Recent, Role, attacks};
 
 pub const ATTENTION_FEATURES: usize = 17;
 /// The features of rating and of depth come first.
@@ -97,37 +96,25 @@ pub fn chance_to_notice(weights: &AttentionFeatures, features: &AttentionFeature
     logistic(dot(weights, features))
 }
 
-fn logistic(log_odds: f32) -> f32 {
-    1.0 / (1.0 + (-log_odds).exp())
-}
-
 /// One player's attention while choosing one move.
 #[derive(Clone, Copy)]
 pub struct Attention<'a> {
     pub weights: &'a AttentionFeatures,
     pub rating: Rating,
     pub profile: RatingProfile,
-    /// How much the lots count: 1 as fitted, 0 not at all.
-    pub chance: f32,
-    /// Fixes the lots. Without it, nothing is missed.
-    pub luck: Option<u64>,
+    /// Otherwise nothing is missed.
+    pub careless: bool,
 }
 
 impl Attention<'_> {
     pub fn notices(&self, sighting: Sighting) -> bool {
-        self.miss(sighting).is_none()
+        !self.careless || self.chance(sighting) >= self.profile.sure_to_notice
     }
 
-    /// If the move is missed, how likely that was.
-    pub fn miss(&self, sighting: Sighting) -> Option<f32> {
-        let (luck, features) = (self.luck?, sighting.features(self.rating)?);
-        let Sighting { position, mv, .. } = sighting;
-        let obvious_capture_bonus =
-            if sighting.is_obvious_capture() { self.profile.obvious_capture_bonus } else { 0.0 };
-        let log_odds =
-            dot(self.weights, &features) + self.profile.alertness + obvious_capture_bonus;
-        let strike = position.mover(mv).on(mv.to()).index() as u64;
-        let lot = ((scramble(luck ^ strike) >> 41) as f32 + 0.5) / (1 << 23) as f32;
-        (log_odds < self.chance * (lot / (1.0 - lot)).ln()).then(|| logistic(-log_odds))
+    /// How likely a person is to notice the move.
+    pub fn chance(&self, sighting: Sighting) -> f32 {
+        let Some(features) = sighting.features(self.rating) else { return 1.0 };
+        let bonus = f32::from(sighting.is_obvious_capture()) * self.profile.obvious_capture_bonus;
+        logistic(dot(self.weights, &features) + self.profile.alertness + bonus)
     }
 }

@@ -6,6 +6,7 @@ use std::ops::Range;
 use arrayvec::ArrayVec;
 
 use super::safety::Safety;
+use super::situation::DIALS;
 use super::threats::VALUES;
 use crate::chess::{
     Bitboard, Color, File, Move, MoveKind, Piece, Position, Recent, Role, Square, attacks,
@@ -27,8 +28,9 @@ macro_rules! features {
     };
 }
 
-/// This row counts in proportion to the rating.
-pub const RATING_ROW: usize = 0;
+/// These rows count in proportion to the dials of a `Situation`.
+pub const DIAL_ROWS: [usize; DIALS] =
+    [0, LATER_DIALS.start, LATER_DIALS.start + 1, LATER_DIALS.start + 2];
 
 features! { 1;
     STAGE = 6 * 5;
@@ -37,6 +39,7 @@ features! { 1;
     LOOSE_PIECE = 2 * 64;
     JUST_MOVED = 2 * 6 * 64;
     CASTLING = 2 * 2 * 2 * 2;
+    LATER_DIALS = DIALS - 1;
     POSITION_ROWS
 }
 
@@ -117,7 +120,7 @@ impl<'a> Scene<'a> {
     pub fn new(position: &'a Position, recent: Recent) -> Self {
         let (us, safety) = (position.turn(), Safety::of(position));
         let last = recent.last.map_or(Bitboard::EMPTY, |mv| mv.to().into());
-        let hit = last.first().map_or(Bitboard::EMPTY, |square| aim(position, square));
+        let hit = last.first().map_or(Bitboard::EMPTY, |square| position.attacks_from(square));
         let lead = position.points(us) - position.points(!us);
         let lead = ([-2, 0, 1, 3].partition_point(|&step| step <= lead), 5);
         Self { position, us, recent, menaced: hit & safety.loose(us), safety, last, lead }
@@ -201,7 +204,7 @@ impl<'a> Scene<'a> {
                 AFTER_LAST_MOVE,
                 [
                     steps(last, from),
-                    flag(self.recent.captured),
+                    flag(self.recent.victim.is_some()),
                     flag(act.prize.0 > 0),
                     (answers, 3),
                 ],
@@ -303,7 +306,7 @@ impl<'a> Scene<'a> {
                 .map(|pawns| flag(pawns.any()));
         rows.push(row(FILE, [end, role, own_file, own_beside, blocked, exposed]));
 
-        let reach = aim(board, square);
+        let reach = board.attacks_from(square);
         for target in reach & occupied {
             let is_loose = (safety.loose(us) | safety.loose(!us)).contains(target);
             let state = if self.last.contains(target) { 2 } else { usize::from(is_loose) };
@@ -337,12 +340,4 @@ impl<'a> Scene<'a> {
         let index = |piece: Piece| 2 * piece.role_index() + usize::from(piece.color() == self.us);
         (board.piece_at(square).map_or(0, index), 12)
     }
-}
-
-/// The squares that the piece on this one attacks.
-#[inline(always)]
-fn aim(board: &Position, square: Square) -> Bitboard {
-    board.piece_at(square).map_or(Bitboard::EMPTY, |piece| {
-        attacks::attacks(square, piece.role().of(piece.color()), board.occupied())
-    })
 }

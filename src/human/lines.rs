@@ -7,7 +7,8 @@
 use std::collections::HashMap;
 
 use super::attention::{Attention, Sighting};
-use super::policy::{Embedding, plausible_moves};
+use super::policy::Policy;
+use super::situation::Situation;
 use super::threats::material_threats;
 use crate::chess::{Game, Key, KeyHistory, Move, Position, Recent};
 use crate::eval::Evaluator;
@@ -44,8 +45,9 @@ struct PolicyMove {
 
 pub struct LineSearch<'a> {
     game: &'a Game,
-    policy: &'a [Embedding],
-    attention: Attention<'a>,
+    policy: &'a Policy,
+    situation: Situation,
+    pub attention: Attention<'a>,
     params: &'a HumanParams,
     evaluator: &'a mut Evaluator,
     /// Given the node count, says whether to give up.
@@ -61,7 +63,8 @@ pub struct LineSearch<'a> {
 impl<'a> LineSearch<'a> {
     pub fn new(
         game: &'a Game,
-        policy: &'a [Embedding],
+        policy: &'a Policy,
+        situation: Situation,
         attention: Attention<'a>,
         params: &'a HumanParams,
         evaluator: &'a mut Evaluator,
@@ -72,6 +75,7 @@ impl<'a> LineSearch<'a> {
         Self {
             game,
             policy,
+            situation,
             attention,
             params,
             evaluator,
@@ -179,10 +183,7 @@ impl<'a> LineSearch<'a> {
             probability,
             wins: winning.iter().any(|threat| threat.mv == mv),
         };
-        plausible_moves(self.policy, position, recent, self.attention.rating)
-            .into_iter()
-            .map(policy_move)
-            .collect()
+        self.policy.rank(position, recent, self.situation).into_iter().map(policy_move).collect()
     }
 
     /// The end of a line: the evaluation, or what a noticed threat wins.

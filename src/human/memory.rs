@@ -1,22 +1,15 @@
 //! What is on the player's mind from the turns before: the moves that they planned, those that they
 //! passed over, and the pieces that they have been playing with. The policy sees only the board.
 
-use super::policy::{Embedding, plausible_moves};
-use super::rating::Rating;
+use super::policy::Policy;
+use super::situation::Situation;
 use super::threats::{MATE_GAIN, VALUES, threats};
 use crate::chess::{Game, Move, Position, Recent, Role, Turn};
 
+/// A move was planned before the reply; was passed over last turn, or earlier; was impossible last
+/// turn; moves a piece that moved lately; threatens to win material; threatens mate.
 pub const MEMORY_FEATURES: usize = 7;
 pub type MemoryFeatures = [f32; MEMORY_FEATURES];
-pub const MEMORY_FEATURE_NAMES: [&str; MEMORY_FEATURES] = [
-    "planned before the reply",
-    "passed over last turn",
-    "passed over earlier",
-    "impossible last turn",
-    "piece moved lately",
-    "threatens to win material",
-    "threatens mate",
-];
 
 const TURNS_REMEMBERED: usize = 8;
 
@@ -31,8 +24,8 @@ pub struct Memory<'a> {
 }
 
 impl<'a> Memory<'a> {
-    pub fn new(game: &'a Game, policy: &[Embedding], rating: Rating) -> Self {
-        let rank = |position: &Position, recent| plausible_moves(policy, position, recent, rating);
+    pub fn new(game: &'a Game, policy: &Policy, situation: Situation) -> Self {
+        let rank = |position: &Position, recent| policy.rank(position, recent, situation);
         let turns = game.last_turns(TURNS_REMEMBERED);
         let reply = turns.first().filter(|turn| !turn.position.in_check());
         let plans = reply.map(|Turn { position, recent, .. }| {

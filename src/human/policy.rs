@@ -6,14 +6,15 @@
 
 use multiversion::multiversion;
 
-use super::features::{MOVE_ROWS, POSITION_ROWS, RATING_ROW, Row, Scene};
-use super::rating::Rating;
+use super::features::{DIAL_ROWS, MOVE_ROWS, POSITION_ROWS, Row, Scene};
+use super::situation::Situation;
 use crate::chess::{Move, Position, Recent};
 
-pub const WIDTH: usize = 96;
-pub type Embedding = [f32; WIDTH];
+/// The hidden units are worked through in groups that fit the processor's registers.
+pub const GROUP: usize = 48;
+pub type Embedding = [f32; GROUP];
 
-/// Where the three tables begin among the weights.
+/// Where the three tables begin among the rows.
 pub const MOVE_EMBEDDINGS: usize = 0;
 pub const BIASES: usize = MOVE_ROWS;
 pub const OUTPUT_WEIGHTS: usize = BIASES + POSITION_ROWS;
@@ -22,26 +23,85 @@ pub const ROWS: usize = OUTPUT_WEIGHTS + POSITION_ROWS;
 /// A position has many rows that all learn at once, so each counts for less than a move's.
 pub const POSITION_SHARE: f32 = 0.125;
 
-/// Every legal move with its probability, the likeliest first.
-#[multiversion(targets("x86_64+avx2+bmi1"))]
-pub fn plausible_moves(
-    weights: &[Embedding],
-    position: &Position,
-    recent: Recent,
-    rating: Rating,
-) -> Vec<(Move, f32)> {
-    let (scene, legal) = (Scene::new(position, recent), position.legal_moves());
-    let embedding = PositionEmbedding::new(weights, &scene.position_rows(), rating);
-    let mut chances = Vec::with_capacity(legal.len());
-    for &mv in &legal {
-        chances.push(embedding.logit(&embedding.hidden_layer(weights, &scene.move_rows(mv))));
-    }
-    softmax(&mut chances);
-    let mut moves: Vec<_> = legal.into_iter().zip(chances).collect();
-    moves.sort_by(|a, b| b.1.total_cmp(&a.1));
-    moves
+/// For each group of units, all its rows.
+pub type PolicyWeights = Vec<Vec<Embedding>>;
+
+/// The step of a packed weight.
+const STEP: f32 = 1.0 / 2048.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(align(32))]
+struct PackedEmbedding([i16; GROUP]);
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Policy {
+    weights: PolicyWeights,
+    /// The moves' rows again, in half the room and with a row's groups side by side. Fetching them
+    /// is most of what the player's thinking costs.
+    packed: Vec<PackedEmbedding>,
 }
 
+impl Policy {
+    pub fn new(weights: PolicyWeights) -> Self {
+        let pack = |row: &Embedding| PackedEmbedding(row.map(|it| (it / STEP).round() as i16));
+        let groups = |row: usize| weights.iter().map(move |group| pack(&group[row]));
+        Self { packed: (MOVE_EMBEDDINGS..BIASES).flat_map(groups).collect(), weights }
+    }
+
+    pub fn weights(&self) -> &PolicyWeights {
+        &self.weights
+    }
+
+    pub fn width(&self) -> usize {
+        self.weights.len() * GROUP
+    }
+
+    /// Every legal move with its probability, the likeliest first.
+    pub fn rank(
+        &self,
+        position: &Position,
+        recent: Recent,
+        situation: Situation,
+    ) -> Vec<(Move, f32)> {
+        let mut chances = logits(self, position, recent, situation);
+        softmax(&mut chances);
+        let mut moves: Vec<_> = position.legal_moves().into_iter().zip(chances).collect();
+        moves.sort_by(|a, b| b.1.total_cmp(&a.1));
+        moves
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1"))]
+fn logits(policy: &Policy, position: &Position, recent: Recent, situation: Situation) -> Vec<f32> {
+    let (scene, legal) = (Scene::new(position, recent), position.legal_moves());
+    let (seen, mut embeddings) = (scene.position_rows(), Vec::new());
+    for weights in &policy.weights {
+        embeddings.push(PositionEmbedding::new(weights, &seen, situation));
+    }
+    let mut logits = vec![0.0; legal.len()];
+    for (logit, &mv) in logits.iter_mut().zip(&legal) {
+        let rows = scene.move_rows(mv);
+        for (group, embedding) in embeddings.iter().enumerate() {
+            let mut sums = [0i16; GROUP];
+            for &row in &rows {
+                let PackedEmbedding(more) =
+                    &policy.packed[usize::from(row) * embeddings.len() + group];
+                for lane in 0..GROUP {
+                    sums[lane] = sums[lane].saturating_add(more[lane]);
+                }
+            }
+            let mut units = embedding.biases;
+            for lane in 0..GROUP {
+                let unit = units[lane] + STEP * f32::from(sums[lane]);
+                units[lane] = if unit > 0.0 { unit } else { 0.0 };
+            }
+            *logit += embedding.logit(&units);
+        }
+    }
+    logits
+}
+
+/// What a position gives one group of units.
 pub struct PositionEmbedding {
     biases: Embedding,
     pub output_weights: Embedding,
@@ -49,21 +109,23 @@ pub struct PositionEmbedding {
 
 impl PositionEmbedding {
     #[inline(always)]
-    pub fn new(weights: &[Embedding], rows: &[Row], rating: Rating) -> Self {
+    pub fn new(weights: &[Embedding], rows: &[Row], situation: Situation) -> Self {
         // Half of the units speak for a move and half against it, until the position says
         // otherwise.
         let (mut biases, mut output_weights) =
-            ([0.0; WIDTH], std::array::from_fn(|unit| [0.25, -0.25][unit % 2]));
+            ([0.0; GROUP], std::array::from_fn(|unit| [0.25, -0.25][unit % 2]));
         for (sum, table) in
             [(&mut biases, &weights[BIASES..]), (&mut output_weights, &weights[OUTPUT_WEIGHTS..])]
         {
-            add_scaled(sum, &table[RATING_ROW], rating.centred());
-            add_scaled(sum, &add_rows([0.0; WIDTH], table, rows), POSITION_SHARE);
+            for (row, dial) in DIAL_ROWS.into_iter().zip(situation.dials()) {
+                add_scaled(sum, &table[row], dial);
+            }
+            add_scaled(sum, &add_rows([0.0; GROUP], table, rows), POSITION_SHARE);
         }
         Self { biases, output_weights }
     }
 
-    /// The hidden units of the move with these rows.
+    /// The hidden units of the move with these rows, as training needs them: without rounding.
     #[inline(always)]
     pub fn hidden_layer(&self, weights: &[Embedding], rows: &[Row]) -> Embedding {
         let mut units = add_rows(self.biases, &weights[MOVE_EMBEDDINGS..], rows);
@@ -75,16 +137,20 @@ impl PositionEmbedding {
 
     #[inline(always)]
     pub fn logit(&self, units: &Embedding) -> f32 {
-        let mut sums = [0.0; 8];
-        for (units, output_weights) in
-            units.as_chunks::<8>().0.iter().zip(self.output_weights.as_chunks::<8>().0)
-        {
-            for lane in 0..8 {
-                sums[lane] += units[lane] * output_weights[lane];
-            }
-        }
-        sums.iter().sum()
+        dot_by_lanes(units, &self.output_weights)
     }
+}
+
+/// A dot product in an order that vector instructions can keep.
+#[inline(always)]
+pub fn dot_by_lanes(a: &Embedding, b: &Embedding) -> f32 {
+    let mut sums = [0.0; 8];
+    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
+        for lane in 0..8 {
+            sums[lane] += a[lane] * b[lane];
+        }
+    }
+    ((sums[0] + sums[4]) + (sums[2] + sums[6])) + ((sums[1] + sums[5]) + (sums[3] + sums[7]))
 }
 
 #[inline(always)]
@@ -97,7 +163,7 @@ fn add_rows(mut sum: Embedding, table: &[Embedding], rows: &[Row]) -> Embedding 
 
 #[inline(always)]
 pub fn add_scaled(sum: &mut Embedding, more: &Embedding, factor: f32) {
-    for lane in 0..WIDTH {
+    for lane in 0..GROUP {
         sum[lane] += factor * more[lane];
     }
 }

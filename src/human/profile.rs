@@ -1,9 +1,10 @@
 //! What a rating means beyond the fitted model: how hard, how keenly and how freely a player
 //! thinks.
 //!
-//! The games say which move a person plays, not what they saw, so these come from parameters. They
-//! are set so that the player errs as often as people do and the ratings make an even ladder.
+//! The fitted model is the player where the games are many. Towards both ends of the scale they are
+//! few, and these parameters make the ratings an even ladder.
 
+use super::logistic;
 use super::rating::Rating;
 use crate::params::HumanParams;
 
@@ -21,8 +22,12 @@ pub struct RatingProfile {
     /// The loss that it will see and still accept, and the log-odds against each unit beyond.
     pub tolerated_loss: i32,
     pub aversion: f32,
-    /// How far a move loses its bad look once its refutation is missed; 1 is by Bayes' rule.
-    pub credulity: f32,
+    /// From 0 to 1: how far that aversion may also change the chance of its favourite move.
+    pub firmness: f32,
+    /// The chance of noticing a move below which a careless look misses it.
+    pub sure_to_notice: f32,
+    /// The share of its moves against a bare king that follow the drill.
+    pub drill_share: f32,
     /// The share of its moves that are made without a thought.
     pub random_move_share: f32,
 }
@@ -61,7 +66,7 @@ impl RatingProfile {
         .map(|knots| {
             knots[below] as f32 + (knots[below + 1] - knots[below]) as f32 * (place - below as f32)
         });
-        // With no lots drawn it is the average player, whose choice needs no correction, unless it
+        // With nothing left to chance it is the average player, whose choice needs no correction, unless it
         // is strong enough to see nearly everything.
         let conviction = chance.max(rating.centred()).min(1.0);
         let effort = (doublings / 100.0).exp2();
@@ -74,7 +79,12 @@ impl RatingProfile {
             temperature: temperature / 100.0,
             tolerated_loss: tolerance as i32,
             aversion: conviction * aversion / 10_000.0,
-            credulity: conviction * p.credulity_percent as f32 / 100.0,
+            // Above 2200 the games are too few to hold it to, and at 2800 it has to be strong.
+            firmness: (p.firmness_percent as f32 / 100.0)
+                .max(rating.centred() - 1.0)
+                .max(1.0 - chance),
+            sure_to_notice: p.sure_to_notice_percent as f32 / 100.0,
+            drill_share: logistic((rating.get() - p.drill_rating) as f32 / p.drill_spread as f32),
             random_move_share: (p.random_moves_below - rating.get()).max(0) as f32
                 / p.random_moves_span as f32,
         }

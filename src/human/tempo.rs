@@ -11,11 +11,11 @@ use crate::request::Clock;
 const MOVES_AHEAD: u32 = 35;
 const OPENING_MOVES: u32 = 10;
 
-/// `obviousness` is the probability of the most natural move: a recapture comes at once.
+/// The more the moves' `chances` are spread, the harder the choice: a recapture comes at once.
 pub fn thinking_time(
     clock: Clock,
     position: &Position,
-    obviousness: f32,
+    chances: &[f32],
     rng: &mut impl rand::Rng,
 ) -> Duration {
     let usual = clock.remaining
@@ -24,5 +24,6 @@ pub fn thinking_time(
     let familiarity = position.move_number().min(OPENING_MOVES) as f32 / OPENING_MOVES as f32;
     // Squaring makes most moves quick and a few long.
     let mood = rng.random_range(0.5..1.5f32).powi(2);
-    usual.mul_f32((0.15 + 1.5 * (1.0 - obviousness)) * familiarity * mood)
+    let doubt = 1.0 - chances.iter().map(|chance| chance * chance).sum::<f32>();
+    usual.mul_f32((0.15 + 1.3 * doubt.max(0.0)) * familiarity * mood)
 }

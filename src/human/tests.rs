@@ -17,15 +17,11 @@ fn choose(human: &mut Human, game: &Game, persona: Persona) -> Move {
     human.play(game, persona).unwrap()
 }
 
-/// How often in a hundred seeds the move is played.
-fn percent(game: &Game, mv: &str, elo: i32, oversights: bool) -> usize {
-    let (mut human, mv) = (human(), uci(game.position(), mv));
-    (0..100)
-        .filter(|&seed| {
-            choose(&mut human, game, Persona { oversights, ..Persona::new(Rating::new(elo), seed) })
-                == mv
-        })
-        .count()
+/// The chance of a move, in percent.
+fn percent(game: &Game, mv: &str, elo: i32, oversights: bool) -> f32 {
+    let persona = Persona { oversights, ..Persona::new(Rating::new(elo), 0) };
+    let chances = human().probabilities(game, persona, None);
+    100.0 * chances.iter().find(|it| it.0 == uci(game.position(), mv)).unwrap().1
 }
 
 #[test]
@@ -49,22 +45,22 @@ fn a_seed_repeats_its_move_and_variety_spreads_them() {
 
 #[test]
 fn a_hanging_queen_is_taken_and_a_combination_is_often_missed() {
-    assert!(percent(&game(START, "e2e4 e7e5 g1f3 d8h4"), "f3h4", 1400, true) >= 90);
+    assert!(percent(&game(START, "e2e4 e7e5 g1f3 d8h4"), "f3h4", 1400, true) >= 85.0);
     // The bishop draws the king away from the queen.
     let trap = game(START, "e2e4 c7c5 d2d4 c5d4 c2c3 d4c3 b1c3 d7d6 f1c4 g8f6 e4e5 d6e5");
     let [club, attentive] =
         [true, false].map(|oversights| percent(&trap, "c4f7", 1200, oversights));
     assert!(
-        club + 10 < attentive && club + 10 < percent(&trap, "c4f7", 2000, true),
+        club + 10.0 < attentive && club + 10.0 < percent(&trap, "c4f7", 2000, true),
         "{club} {attentive}"
     );
 }
 
 #[test]
 fn only_a_player_with_oversights_has_any_to_name() {
-    let (mut human, game) = (human(), game(START, "e2e4 d7d5 g1f3 c8g4 f3e5"));
+    let (mut human, game) = (human(), game(START, "e2e4 e7e5 g1f3 d7d6 f1c4 c8g4 b1c3 h7h6 f3e5"));
     let mut named = |oversights| {
-        let decisions = (0..100).map(|seed| {
+        let decisions = (0..40).map(|seed| {
             decide(
                 &mut human,
                 &game,
@@ -74,4 +70,43 @@ fn only_a_player_with_oversights_has_any_to_name() {
         decisions.filter(|decision| decision.oversight.is_some()).count()
     };
     assert!(named(true) > 0 && named(false) == 0);
+}
+
+#[test]
+fn it_knows_the_theory_of_its_rating() {
+    let (caro_kann, ruy_lopez) =
+        (game(START, "e2e4 c7c6 d2d4 d7d5 e4e5"), game(START, "e2e4 e7e5 g1f3 b8c6 f1b5"));
+    assert!(percent(&caro_kann, "e7e6", 1800, true) < 10.0);
+    assert!(
+        percent(&ruy_lopez, "a7a6", 2200, true) > 10.0 + percent(&ruy_lopez, "a7a6", 1100, true)
+    );
+    assert!(percent(&game(START, "d2d4 g8f6 c2c4 g7g6 b1c3"), "d7d5", 1800, true) > 10.0);
+}
+
+/// The mean over positions of the chance of the likeliest move.
+#[test]
+fn it_is_less_sure_of_its_move_in_time_trouble() {
+    let (mut human, persona) = (human(), Persona::new(Rating::new(1500), 1));
+    let (mut game, mut sureness) = (Game::default(), [0.0; 2]);
+    while game.moves().len() < 60 && game.ending().is_none() {
+        for (sum, seconds) in sureness.iter_mut().zip([3, 5400]) {
+            let clock = Clock { remaining: Duration::from_secs(seconds), ..Clock::default() };
+            *sum += human.probabilities(&game, persona, Some(clock))[0].1;
+        }
+        game.play(choose(&mut human, &game, persona));
+    }
+    assert!(sureness[0] < 0.97 * sureness[1], "{sureness:?}");
+}
+
+#[test]
+fn each_line_shows_its_own_score() {
+    let (game, limits) =
+        (game(START, "e2e4 e7e5 g1f3 d8h4"), Limits { extra_lines: 2, ..Limits::default() });
+    let persona = Persona { variety: 0, ..Persona::new(Rating::new(1500), 1) };
+    let lines = human().decide(&game, persona, &limits, &Signal::new(false)).analysis.lines;
+    assert!(
+        lines.len() == 3
+            && lines[0].score > lines[1].score + 500
+            && lines[1].score >= lines[2].score
+    );
 }

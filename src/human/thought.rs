@@ -1,171 +1,226 @@
 //! Thinking about a move: which moves occur to the player, and what seems to come of each.
+//!
+//! The lines are followed twice. A careful look misses nothing in them, and a careless one misses
+//! the forcing moves that people often do. A trap is a move on which the two looks differ.
 
 use std::cmp::Reverse;
 
 use super::attention::{Attention, Sighting};
 use super::lines::LineSearch;
 use super::memory::{Memory, MemoryFeatures};
-use super::policy::plausible_moves;
-use super::threats::{self, NOTABLE_GAIN};
-use super::{Human, Model, Persona};
+use super::situation::Situation;
+use super::threats::threats;
+use super::{Human, Persona};
 use crate::chess::{Game, Move};
 use crate::request::{Limits, Signal};
 use crate::score::{Depth, Score};
 
-/// Each look at the lines goes on to a threshold this many times lower than the last.
+/// Each pass over the lines goes on to a threshold this many times lower than the last.
 const DEEPENING: f32 = 2.0;
 const MAX_ITERATIONS: Depth = Depth(24);
+/// The careless look takes this share of the careful one's effort.
+const CARELESS_SHARE: f32 = 0.4;
+/// The moves of a line whose chances of being noticed are counted.
+const PLIES_NOTICED: usize = 5;
 /// A move that falls further short than this is simply bad, by however much.
 pub const HOPELESS: i32 = 500;
+
+/// What seems to come of a move.
+#[derive(Clone, Debug)]
+pub struct View {
+    /// The move and what the player expects to follow.
+    pub line: Vec<Move>,
+    pub score: Score,
+    /// Its score after the first pass, and after the last but one.
+    pub first_score: Score,
+    pub earlier_score: Score,
+}
 
 /// A root move as the player sees it.
 #[derive(Clone, Debug)]
 pub struct CandidateMove {
-    /// The move and what the player expects to follow.
-    pub line: Vec<Move>,
+    pub mv: Move,
+    /// At first sight.
     pub probability: f32,
+    /// Whether it gets more than a glance.
+    pub is_weighed: bool,
     pub memory: MemoryFeatures,
-    /// The static value just after the move, its score at the first look, and that at the last.
+    /// The static value just after the move.
     pub static_eval: Score,
-    pub shallow_score: Score,
-    pub score: Score,
-    /// If the player has missed a reply that wins material, the chance of that miss. Otherwise 1.
-    pub blindness: f32,
-}
-
-impl CandidateMove {
-    /// A move that is played without a thought.
-    pub fn blindly(mv: Move) -> Self {
-        let score = Score::DRAW;
-        Self {
-            line: vec![mv],
-            probability: 0.0,
-            memory: MemoryFeatures::default(),
-            static_eval: score,
-            shallow_score: score,
-            score,
-            blindness: 1.0,
-        }
-    }
+    pub careful: View,
+    pub careless: View,
+    /// The chances of noticing the player's own forcing moves in the careful line, and the
+    /// opponent's.
+    pub plainness: [f32; 2],
 }
 
 /// What the player made of a position.
 pub struct Thoughts {
-    /// The most natural move first.
-    pub weighed: Vec<CandidateMove>,
+    /// Every move, the most natural first.
+    pub moves: Vec<CandidateMove>,
+    pub situation: Situation,
     pub depth: Depth,
     pub nodes: u64,
 }
 
 impl Human {
-    /// Weighs the natural moves again and again, further each time, until the effort is spent.
+    /// Nothing here is left to chance, so a position always gets the same thoughts.
     pub fn think(
         &mut self,
         game: &Game,
         persona: Persona,
+        situation: Situation,
         limits: &Limits,
         signal: &Signal,
     ) -> Thoughts {
         let (model, params) = (self.model.clone(), self.params.clone());
-        let attention = persona.attention(&model, &params.human, game.position());
-        let memory = Memory::new(game, &model.policy, persona.rating);
-        let unweighed = |(mv, probability)| {
-            let static_eval = -self.evaluator.evaluate_afresh(&game.position().play(mv));
-            let blindness = blindness(game, mv, attention);
-            let (line, remembered) = (vec![mv], memory.features(mv));
-            CandidateMove {
-                line,
-                probability,
-                memory: remembered,
-                static_eval,
-                shallow_score: static_eval,
-                score: static_eval,
-                blindness,
-            }
+        let profile = persona.profile(&params.human);
+        let attention = Attention {
+            weights: &model.attention,
+            rating: persona.rating,
+            profile,
+            careless: false,
         };
-        let candidates = candidates(game, &model, attention, limits);
-        let mut weighed: Vec<_> = candidates.into_iter().map(unweighed).collect();
+        let mut moves = self.glance(game, situation, profile.least_probability, limits);
 
-        let (effort, longest) = (attention.profile.effort, limits.longest_time(&params.clock));
+        let (effort, longest) = (profile.effort, limits.longest_time(&params.clock));
         let must_stop = |nodes: u64| {
             let out_of_time = || longest.is_some() && signal.on_clock() >= longest;
             signal.is_stopped()
-                || nodes >= 2 * effort + 1000
+                || nodes >= 3 * effort + 2000
                 || nodes.is_multiple_of(32)
                     && (limits.nodes.is_some_and(|limit| nodes >= limit) || out_of_time())
         };
+        let evaluator = &mut self.evaluator;
         let mut search = LineSearch::new(
             game,
             &model.policy,
+            situation,
             attention,
             &params.human,
-            &mut self.evaluator,
+            evaluator,
             &must_stop,
         );
-        let (mut depth, most) =
-            (Depth::ZERO, limits.depth.unwrap_or(MAX_ITERATIONS).clamp(Depth::ONE, MAX_ITERATIONS));
-        while search.nodes < effort && depth < most {
-            search.threshold /= DEEPENING;
-            let Some(again) = weigh(&mut search, weighed.clone(), depth == Depth::ZERO) else {
-                break;
-            };
-            (weighed, depth) = (again, depth + 1);
+        let most = limits.depth.unwrap_or(MAX_ITERATIONS).clamp(Depth::ONE, MAX_ITERATIONS);
+        // The careless look comes first, as it does for people. It is the shorter, too.
+        if persona.oversights {
+            search.attention.careless = true;
+            deepen(
+                &mut search,
+                &mut moves,
+                |it| &mut it.careless,
+                (effort as f32 * CARELESS_SHARE) as u64,
+                most,
+            );
+            search.attention.careless = false;
         }
-        Thoughts { weighed, depth, nodes: search.nodes }
+        let depth = deepen(&mut search, &mut moves, |it| &mut it.careful, effort, most);
+        for candidate in &mut moves {
+            match persona.oversights {
+                true => candidate.plainness = plainness(game, &candidate.careful.line, attention),
+                false => candidate.careless = candidate.careful.clone(),
+            }
+        }
+        Thoughts { moves, situation, depth, nodes: search.nodes }
+    }
+
+    /// Every move at first sight. The natural ones and those that win material will be weighed.
+    fn glance(
+        &mut self,
+        game: &Game,
+        situation: Situation,
+        least: f32,
+        limits: &Limits,
+    ) -> Vec<CandidateMove> {
+        let (position, policy) = (game.position(), &self.model.policy);
+        let (allowed, winning) = (limits.root_moves(position), threats(position));
+        let mut ranked = policy.rank(position, game.recent(), situation);
+        ranked.retain(|(mv, _)| allowed.contains(mv));
+        let memory = Memory::new(game, policy, situation);
+        self.evaluator.reset(position);
+        let candidate = |(rank, (mv, probability))| {
+            self.evaluator.push(&position.changes(mv));
+            let score = -self.evaluator.evaluate(&position.play(mv));
+            self.evaluator.pop();
+            let view = View { line: vec![mv], score, first_score: score, earlier_score: score };
+            let is_weighed = probability >= least
+                || rank <= limits.extra_lines
+                || winning.iter().any(|threat| threat.mv == mv)
+                || super::faces_bare_king(position);
+            CandidateMove {
+                mv,
+                probability,
+                is_weighed,
+                memory: memory.features(mv),
+                static_eval: score,
+                careful: view.clone(),
+                careless: view,
+                plainness: [1.0; 2],
+            }
+        };
+        ranked.into_iter().enumerate().map(candidate).collect()
     }
 }
 
-/// The root moves that occur to the player: the natural ones, and the winning ones it notices.
-fn candidates(
-    game: &Game,
-    model: &Model,
-    attention: Attention,
-    limits: &Limits,
-) -> Vec<(Move, f32)> {
-    let (position, recent) = (game.position(), game.recent());
-    let (allowed, winning) = (limits.root_moves(position), threats::threats(position));
-    let mut moves = plausible_moves(&model.policy, position, recent, attention.rating);
-    moves.retain(|(mv, _)| allowed.contains(mv));
-    let occurs = |&(mv, probability): &(Move, f32)| {
-        let natural = probability >= attention.profile.least_probability
-            || winning.iter().any(|threat| threat.mv == mv)
-            || !position.by_color(!position.turn()).more_than_one();
-        natural && attention.notices(Sighting { root: position, position, recent, ply: 0, mv })
-    };
-    let (mut chosen, others): (Vec<_>, Vec<_>) = moves.into_iter().partition(occurs);
-    let missing = (limits.extra_lines + 1).saturating_sub(chosen.len());
-    chosen.extend(others.into_iter().take(missing));
-    chosen
+type ViewOf = fn(&mut CandidateMove) -> &mut View;
+
+/// Follows the lines again and again, further each time, until the effort is spent.
+fn deepen(
+    search: &mut LineSearch,
+    moves: &mut [CandidateMove],
+    view: ViewOf,
+    effort: u64,
+    most: Depth,
+) -> Depth {
+    search.threshold = 1.0;
+    let (mut depth, mut last_node) = (Depth::ZERO, u64::MAX);
+    while search.nodes < last_node && depth < most {
+        search.threshold /= DEEPENING;
+        if weigh(search, moves, view, depth == Depth::ZERO).is_none() {
+            break;
+        }
+        // The first pass, which glances at every move, is not counted.
+        (depth, last_node) = (depth + 1, last_node.min(search.nodes + effort));
+    }
+    depth
 }
 
-/// See [`CandidateMove::blindness`].
-fn blindness(game: &Game, mv: Move, attention: Attention) -> f32 {
-    let (root, recent) = (game.position(), game.recent().after(game.position(), Some(mv)));
-    let (position, taken) = (&root.play(mv), root.immediate_gain(mv, &threats::VALUES));
-    let replies = threats::material_threats(position);
-    let best = replies.first().filter(|threat| threat.gain - taken >= NOTABLE_GAIN);
-    best.and_then(|threat| {
-        attention.miss(Sighting { root, position, recent, ply: 1, mv: threat.mv })
-    })
-    .unwrap_or(1.0)
-}
-
-/// One look at every candidate, the best so far first. None if it was broken off.
+/// One pass, the best move so far first. One that is broken off changes nothing.
 fn weigh(
     search: &mut LineSearch,
-    mut candidates: Vec<CandidateMove>,
+    moves: &mut [CandidateMove],
+    view: ViewOf,
     is_first: bool,
-) -> Option<Vec<CandidateMove>> {
-    let mut order: Vec<_> = candidates.iter_mut().collect();
-    order.sort_by_key(|option| Reverse(option.score));
-    let mut floor = -Score::INFINITY;
-    for option in order {
-        (option.score, option.line) = search.follow(option.line[0], option.probability, floor)?;
-        option.line.reverse();
-        floor = floor.max(Score::from_eval(option.score.get()) - HOPELESS);
-        if is_first {
-            option.shallow_score = option.score;
-        }
+) -> Option<()> {
+    let wanted = moves.iter_mut().filter(|candidate| is_first || candidate.is_weighed);
+    let mut order: Vec<_> = wanted.map(|it| (it.probability, view(it))).collect();
+    order.sort_by_key(|(_, view)| Reverse(view.score));
+    let (mut floor, mut found) = (-Score::INFINITY, Vec::new());
+    for (probability, view) in &order {
+        let (score, line) = search.follow(view.line[0], *probability, floor)?;
+        floor = floor.max(Score::from_eval(score.get()) - HOPELESS);
+        found.push((score, line));
     }
-    Some(candidates)
+    for ((_, view), (score, mut line)) in order.into_iter().zip(found) {
+        line.reverse();
+        let (first_score, earlier_score) =
+            if is_first { (score, score) } else { (view.first_score, view.score) };
+        *view = View { line, score, first_score, earlier_score };
+    }
+    Some(())
+}
+
+/// See [`CandidateMove::plainness`].
+fn plainness(game: &Game, line: &[Move], attention: Attention) -> [f32; 2] {
+    let (root, mut chances) = (game.position(), [1.0; 2]);
+    let (mut position, mut recent) = (root.clone(), game.recent());
+    for (ply, &mv) in line.iter().take(PLIES_NOTICED).enumerate() {
+        // To take back is no feat.
+        if ply == 0 || recent.taken_on() != Some(mv.to()) {
+            chances[ply % 2] *=
+                attention.chance(Sighting { root, position: &position, recent, ply, mv });
+        }
+        (recent, position) = (recent.after(&position, Some(mv)), position.play(mv));
+    }
+    chances
 }

@@ -6,6 +6,7 @@ use super::{Params, Spec};
 
 /// Parameters that have been removed, with the ranges that they had.
 const RETIRED: &[(&str, RangeInclusive<i32>)] = &[
+    ("credulity_percent", 0..=300),
     #[cfg(test)]
     ("retired_for_tests", 0..=9),
 ];

@@ -248,10 +248,10 @@ scalars! {
     human: HumanParams in Human {
         /// The nodes that it spends on a move at each rating, as a power of two in hundredths.
         effort_400 = 560 in 300..=1600;
-        effort_1000 = 740 in 300..=1600;
-        effort_1600 = 920 in 300..=1600;
-        effort_2200 = 1180 in 300..=1600;
-        effort_2800 = 1400 in 300..=1600;
+        effort_1000 = 700 in 300..=1600;
+        effort_1600 = 930 in 300..=1600;
+        effort_2200 = 1060 in 300..=1600;
+        effort_2800 = 1350 in 300..=1600;
         /// The least probability of a move that is weighed, and the nodes beyond which that falls.
         candidate_per_myriad = 30 in 1..=500;
         candidate_effort = 900 in 100..=100000;
@@ -261,25 +261,28 @@ scalars! {
         interest_boost = 150 in 100..=300;
         interest_limit = 90 in 50..=99;
         /// The loss that it sees and still accepts, at each rating.
-        tolerance_400 = 250 in 0..=500;
-        tolerance_1000 = 250 in 0..=500;
-        tolerance_1600 = 170 in 0..=500;
-        tolerance_2200 = 85 in 0..=500;
-        tolerance_2800 = 0 in 0..=500;
+        tolerance_400 = 500 in 0..=500;
+        tolerance_1000 = 300 in 0..=500;
+        tolerance_1600 = 130 in 0..=500;
+        tolerance_2200 = 110 in 0..=500;
+        tolerance_2800 = 20 in 0..=500;
         /// How much each pawn beyond that counts against a move, in hundredths of log-odds.
-        aversion_400 = 250 in 0..=2000;
-        aversion_1000 = 250 in 0..=2000;
-        aversion_1600 = 250 in 0..=2000;
-        aversion_2200 = 280 in 0..=2000;
-        aversion_2800 = 700 in 0..=2000;
-        /// How far a move loses its bad look to a player who has missed its refutation.
-        credulity_percent = 125 in 0..=300;
+        aversion_400 = 0 in 0..=2000;
+        aversion_1000 = 10 in 0..=2000;
+        aversion_1600 = 70 in 0..=2000;
+        aversion_2200 = 70 in 0..=2000;
+        aversion_2800 = 300 in 0..=2000;
+        /// How far that aversion may change the fitted chance of the favourite move.
+        firmness_percent = 0 in 0..=100;
+        /// The loss that a player without oversights accepts, and its aversion beyond that.
+        attentive_tolerance = 100 in 0..=500;
+        attentive_aversion = 500 in 0..=2000;
         /// How freely it chooses at each rating, in percent of what the fit says.
         temperature_400 = 110 in 10..=300;
-        temperature_1000 = 110 in 10..=300;
-        temperature_1600 = 95 in 10..=300;
-        temperature_2200 = 73 in 10..=300;
-        temperature_2800 = 40 in 10..=300;
+        temperature_1000 = 102 in 10..=300;
+        temperature_1600 = 103 in 10..=300;
+        temperature_2200 = 103 in 10..=300;
+        temperature_2800 = 75 in 10..=300;
         /// What is added to the fitted log-odds of noticing a move at each rating, in hundredths.
         alertness_400 = 10 in -500..=1000;
         alertness_1000 = -45 in -500..=1000;
@@ -288,6 +291,16 @@ scalars! {
         alertness_2800 = 600 in -500..=1000;
         /// And what more for a recapture, or a queen that can be taken at once.
         obvious_capture_bonus = 250 in 0..=1000, was glare;
+        /// A careless look misses the forcing moves that fewer players than this notice.
+        sure_to_notice_percent = 80 in 50..=99;
+        /// The rating at which half of the moves against a bare king follow the drill, and the
+        /// points that multiply those odds by e.
+        drill_rating = 830 in 400..=2000;
+        drill_spread = 300 in 20..=1000;
+        /// In the drill, the hundredths of log-odds against a move for each unit of progress that it
+        /// gives up, and for each ply by which it puts off a mate.
+        drill_aversion = 10 in 1..=100;
+        drill_mate_aversion = 150 in 1..=1000;
         /// Below this rating some moves are random: all of them, at the span below it.
         random_moves_below = 900 in 400..=1000, was aimless_below;
         random_moves_span = 9000 in 600..=30000, was aimless_span;

@@ -18,12 +18,12 @@ mod write;
 
 pub use glyph::Glyph;
 pub use reader::{PgnEntry, ReadArgs, Reader};
-pub use write::{eval_comment, note_lines, numbered_line};
+pub use write::{eval_comment, note_lines};
 
 use compact_str::CompactString;
 use smallvec::SmallVec;
 
-use crate::chess::{Move, Outcome, Position};
+use crate::chess::{Game, Move, Outcome, Position};
 
 /// One short comment, such as a clock, needs no allocation. Lichess has one on every move.
 pub type Comments = SmallVec<[CompactString; 1]>;
@@ -149,6 +149,13 @@ impl PgnGame {
             game.set_tag("SetUp", "1");
             game.set_tag("FEN", &game.start.fen());
         }
+        game
+    }
+
+    /// The main line.
+    pub fn game(&self) -> Game {
+        let mut game = Game::new(self.start.clone());
+        self.moves.iter().for_each(|entry| game.play_or_pass(entry.mv));
         game
     }
 

@@ -9,8 +9,8 @@ use super::letters::PieceLetters;
 use super::lexer::{self, Token, TokenKind};
 use super::result::GameResult;
 use super::spelling::{self, Misfit};
-use super::write::move_number;
 use super::{Annotated, Comments, Glyph, PgnGame, SideLine, tidy};
+use crate::chess::move_number;
 use crate::chess::{Game, Move, Position};
 
 /// Each level takes a frame of the stack.

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use super::result::GameResult;
 use super::{Annotated, Comments, Glyph, PgnGame, SideLine};
-use crate::chess::{Color, Move, Outcome, Position};
+use crate::chess::{Color, Outcome, Position, move_number};
 
 /// Lines are kept shorter than this where the words allow it.
 const LINE_WIDTH: usize = 80;
@@ -107,18 +107,6 @@ pub fn note_lines(note: &str) -> String {
         column += 1 + length;
     }
     text + "\n"
-}
-
-/// `1.` for ply 0, `1...` for ply 1, and so on.
-pub(super) fn move_number(ply: u32) -> String {
-    format!("{}{}", ply / 2 + 1, if ply.is_multiple_of(2) { "." } else { "..." })
-}
-
-/// Legal moves from `start`, with their numbers.
-pub fn numbered_line(start: &Position, moves: &[Move]) -> Vec<String> {
-    let (line, mut words) = (SideLine::from_iter(moves.iter().copied()), Vec::new());
-    add_line(&line.intro, &line.moves, start, &mut words);
-    words
 }
 
 /// The command that viewers draw their graphs from. It takes the mover's side and writes White's.

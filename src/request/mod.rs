@@ -4,8 +4,10 @@ mod limits;
 mod report;
 mod signal;
 mod time_budget;
+mod time_control;
 
 pub use limits::{Clock, Limits};
 pub use report::{Analysis, Bound, Event, PvLine};
 pub use signal::Signal;
 pub use time_budget::{Stability, TimeBudget};
+pub use time_control::{TimeControl, read_clock_face};

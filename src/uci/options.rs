@@ -12,7 +12,7 @@ use crate::book::{Book, BookChoice};
 use crate::chess::CastlingMode;
 use crate::engine::Settings;
 use crate::eval::nnue::Network;
-use crate::human::Rating;
+use crate::human::{Model, Rating};
 use crate::params::{Name, Params};
 use crate::score::Depth;
 use crate::search::Search;
@@ -24,8 +24,8 @@ enum OptionKind {
     Spin(RangeInclusive<i32>, fn(&mut Settings, i32)),
     Check(fn(&mut Settings, bool)),
     Combo(&'static [&'static str], fn(&mut Settings, &str)),
-    /// A file or folders to load; none clears the option.
-    Path(fn(&mut Settings, Option<&str>) -> Result<()>),
+    /// Mostly a file or folders to load; none clears the option.
+    Text(fn(&mut Settings, Option<&str>) -> Result<()>),
     /// In a build for tuning, a parameter under one of its names.
     Param(Name),
     Button(Effect),
@@ -97,22 +97,24 @@ fn table(defaults: &Settings) -> Vec<Declared> {
         ),
         option("Oversights", &persona.oversights, Check(|s, on| s.persona.oversights = on)),
         option("Human Tempo", &persona.tempo, Check(|s, on| s.persona.tempo = on)),
+        option("UCI_Opponent", &EMPTY, OptionKind::Text(meet_opponent)),
+        option("HumanFile", &EMPTY, OptionKind::Text(load_people)),
         option(
             "Evaluation",
             &"neural",
             Combo(&["neural", "classical"], |s, kind| s.neural = kind == "neural"),
         ),
-        option("EvalFile", &EMPTY, OptionKind::Path(load_network)),
-        option("ParamsFile", &EMPTY, OptionKind::Path(load_params)),
+        option("EvalFile", &EMPTY, OptionKind::Text(load_network)),
+        option("ParamsFile", &EMPTY, OptionKind::Text(load_params)),
         option("OwnBook", &defaults.use_book, Check(|s, on| s.use_book = on)),
-        option("BookFile", &EMPTY, OptionKind::Path(load_book)),
+        option("BookFile", &EMPTY, OptionKind::Text(load_book)),
         option(
             "BookDepth",
             &defaults.book_depth,
             Spin(1..=255, |s, moves| s.book_depth = moves as u32),
         ),
         option("BookChoice", &"weighted", Combo(&["weighted", "best"], choose_from_book)),
-        option("SyzygyPath", &EMPTY, OptionKind::Path(load_tablebases)),
+        option("SyzygyPath", &EMPTY, OptionKind::Text(load_tablebases)),
         option(
             "SyzygyProbeLimit",
             &rules.max_pieces,
@@ -141,6 +143,19 @@ fn table(defaults: &Settings) -> Vec<Declared> {
 
 fn load_network(settings: &mut Settings, path: Option<&str>) -> Result<()> {
     settings.network = Network::load_or_embedded(path.map(Path::new))?;
+    Ok(())
+}
+
+fn load_people(settings: &mut Settings, path: Option<&str>) -> Result<()> {
+    settings.people =
+        path.map(|path| Model::load_or_embedded(Some(Path::new(path)))).transpose()?;
+    Ok(())
+}
+
+/// The form is a title, a rating, `human` or `computer`, and a name; `none` stands for unknown.
+fn meet_opponent(settings: &mut Settings, text: Option<&str>) -> Result<()> {
+    let elo = text.and_then(|text| text.split_whitespace().nth(1)?.parse().ok());
+    settings.persona.opponent = elo.filter(|&elo| elo > 0).map(Rating::new);
     Ok(())
 }
 
@@ -196,7 +211,7 @@ impl Options {
             OptionKind::Combo(choices, _) => {
                 format!("{name} type combo default {default} var {}", choices.join(" var "))
             }
-            OptionKind::Path(_) => format!("{name} type string default {default}"),
+            OptionKind::Text(_) => format!("{name} type string default {default}"),
             OptionKind::Button(_) => format!("{name} type button"),
         })
     }
@@ -241,7 +256,7 @@ fn apply(kind: &OptionKind, text: &str, settings: &mut Settings) -> Result<Effec
         OptionKind::Check(set) => set(settings, one_of(&["true", "false"])? == "true"),
         OptionKind::Combo(choices, set) => set(settings, one_of(choices)?),
         // Windows puts quotes round a path that is copied.
-        OptionKind::Path(load) => load(
+        OptionKind::Text(load) => load(
             settings,
             Some(text.trim_matches('"')).filter(|&path| path != EMPTY && !path.is_empty()),
         )?,

@@ -1,48 +1,17 @@
 //! The score sheet: the game's moves, players and clocks, kept as PGN so that it can be resumed.
 
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::chess::{Color, Game, Move, Position};
+use crate::chess::{Color, Game, Move};
 use crate::console::side_name;
 use crate::files::{Kind, Output};
 use crate::pgn::{self, Annotated, PgnEntry, PgnGame};
+use crate::request::{TimeControl, read_clock_face};
 
 const ENGINE: &str = "Farsight";
-
-#[derive(Clone, Copy, Debug)]
-pub struct TimeControl {
-    pub base: Duration,
-    pub increment: Duration,
-}
-
-impl TimeControl {
-    fn parse(text: &str, base_unit: f64) -> Option<Self> {
-        let (base, increment) = text.split_once('+').unwrap_or((text, "0"));
-        Some(Self {
-            base: seconds(base, base_unit).filter(|base| !base.is_zero())?,
-            increment: seconds(increment, 1.0)?,
-        })
-    }
-}
-
-/// At most a month, which keeps all sums of times in range.
-fn seconds(text: &str, unit: f64) -> Option<Duration> {
-    Duration::try_from_secs_f64(text.trim().parse::<f64>().ok()? * unit)
-        .ok()
-        .filter(|time| time.as_secs() <= 31 * 24 * 3600)
-}
-
-impl FromStr for TimeControl {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        Self::parse(text, 60.0).ok_or("the form is MINUTES or MINUTES+SECONDS, such as 5+3")
-    }
-}
 
 pub struct Sheet {
     pub record: PgnGame,
@@ -53,28 +22,26 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn new(
-        start: Position,
+        opening: &Game,
         human: Color,
         control: Option<TimeControl>,
         elo: Option<u16>,
         path: Option<PathBuf>,
     ) -> Result<Self> {
         let now = chrono::Local::now();
-        let path =
-            path.unwrap_or_else(|| now.format("farsight-%Y%m%d-%H%M%S.pgn").to_string().into());
+        let dated = || unused_name(now.format("farsight-%Y%m%d-%H%M%S.pgn").to_string().as_ref());
+        let path = path.unwrap_or_else(dated);
         ensure!(
             !path.exists(),
             "{} exists; go on with it by --resume, or choose another name",
             path.display()
         );
-        let mut record = PgnGame::new("Casual game", start, [], None);
+        let moves = opening.moves().iter().flatten().copied();
+        let mut record = PgnGame::new("Casual game", opening.start().clone(), moves, None);
         record.set_tag("Date", &now.format("%Y.%m.%d").to_string());
         record.set_tag(side_name(human), "Player");
-        if let Some(TimeControl { base, increment }) = control {
-            record.set_tag(
-                "TimeControl",
-                &format!("{}+{}", base.as_secs_f64(), increment.as_secs_f64()),
-            );
+        if let Some(control) = control {
+            record.set_tag("TimeControl", &control.to_string());
         }
         if let Some(elo) = elo {
             record.set_tag(&format!("{}Elo", side_name(!human)), &elo.to_string());
@@ -87,7 +54,7 @@ impl Sheet {
             let record = only_game(path)?;
             let human =
                 Color::ALL.into_iter().find(|&side| record.tag(side_name(!side)) == Some(ENGINE));
-            let control = record.tag("TimeControl").and_then(|text| TimeControl::parse(text, 1.0));
+            let control = record.tag("TimeControl").and_then(TimeControl::in_seconds);
             anyhow::Ok(Self {
                 human: human.context("neither of its players is Farsight")?,
                 record,
@@ -107,12 +74,6 @@ impl Sheet {
         self.record.tag(&format!("{}Elo", side_name(!self.human)))?.parse().ok()
     }
 
-    pub fn game(&self) -> Game {
-        let mut game = Game::new(self.record.start.clone());
-        self.record.moves.iter().for_each(|entry| game.play_or_pass(entry.mv));
-        game
-    }
-
     /// A side's moves, each with its place in the game.
     fn moves_of(&self, side: Color) -> impl Iterator<Item = (usize, &Annotated)> {
         self.record
@@ -126,14 +87,11 @@ impl Sheet {
     /// A side's time as its last move left it.
     pub fn clock(&self, side: Color) -> Option<Duration> {
         let noted = self.moves_of(side).filter_map(|(_, entry)| entry.command("clk")).last();
-        let parse = |text: &str| {
-            text.rsplit(':').zip([1.0, 60.0, 3600.0]).map(|(part, unit)| seconds(part, unit)).sum()
-        };
-        self.control.map(|control| noted.and_then(parse).unwrap_or(control.base))
+        self.control.map(|control| noted.and_then(read_clock_face).unwrap_or(control.base))
     }
 
     pub fn add(&mut self, mv: Move, spent: Duration) {
-        let clock = self.clock(self.game().position().turn()).zip(self.control);
+        let clock = self.clock(self.record.game().position().turn()).zip(self.control);
         let left = clock.map(|(before, control)| before.saturating_sub(spent) + control.increment);
         let comments =
             left.map(|left| format!("[%clk {}]", clock_face(left)).into()).into_iter().collect();
@@ -145,6 +103,19 @@ impl Sheet {
         let last = self.moves_of(self.human).last().map(|(ply, _)| ply);
         last.inspect(|&ply| self.record.moves.truncate(ply)).is_some()
     }
+}
+
+/// `game.pgn` if no file has that name, or else the first of `game-2.pgn` and so on that is free.
+pub fn unused_name(path: &Path) -> PathBuf {
+    let numbered = |number: u32| {
+        let mut name = path.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{number}.pgn"));
+        path.with_file_name(name)
+    };
+    std::iter::once(path.to_owned())
+        .chain((2..).map(numbered))
+        .find(|it| !it.exists())
+        .unwrap_or_default()
 }
 
 /// Saving writes the game alone, so a file that holds more is refused.

@@ -1,31 +1,43 @@
 //! The turns of a game: the person's, the engine's, and the clock between them.
 
-use std::io::{self, BufRead, Write};
-use std::sync::{Arc, Weak};
-use std::time::{Duration, Instant};
-use std::{process, thread};
+use std::time::Instant;
 
 use anyhow::Result;
-use crossbeam_channel::{Receiver, Sender, select_biased, unbounded};
 
+use super::adviser::Adviser;
+use super::board;
+use super::keyboard::{Keyboard, Typed};
+use super::opponent::Opponent;
 use super::sheet::{Sheet, clock_face};
-use super::{board, typed};
 use crate::chess::{Color, Ending, Game, Move, Outcome};
-use crate::console::side_name;
-use crate::engine::{EngineHandle, Go, Report, Settings};
-use crate::pgn::numbered_line;
+use crate::console::{side_name, typed};
+use crate::human::Rating;
 use crate::progress::say;
-use crate::request::{Clock, Limits};
 
-/// How long the engine thinks without a clock, and for a hint.
-const THINKING_TIME: Duration = Duration::from_millis(500);
 const HELP: &str = "\
-Moves:   e4, Nf3, nf3, g1f3, exd5, O-O, 0-0-0, e8Q
-hint     show the best move
-undo     take back your last move
+Moves:   e4, Nf3, nf3, g1f3, 2. d4, exd5, O-O, 0-0-0, castle, e8Q
+hint     show the piece to move, and then the move
+undo     take back your last move (so does takeback)
+draw     offer a draw, or take one that is offered
+moves    show the game so far
+fen      show the position as FEN
 flip     turn the board round
 resign   give up the game
 quit     leave; the game is saved and can be resumed (so does Ctrl-C)";
+
+/// How Farsight behaves at the board.
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct Customs {
+    /// With a clock and a rating, move at once instead of thinking as long as a person would
+    #[arg(long)]
+    no_tempo: bool,
+    /// Never resign or offer a draw, so that you can practise finishing
+    #[arg(long)]
+    play_on: bool,
+    /// Warn you before you play a blunder
+    #[arg(long)]
+    warn: bool,
+}
 
 enum Progression {
     Moved(Move),
@@ -35,58 +47,37 @@ enum Progression {
     Left,
 }
 
-pub struct Sitting {
+pub struct Sitting<'a> {
     sheet: Sheet,
-    engine: EngineHandle,
-    settings: Settings,
+    customs: Customs,
+    keyboard: &'a Keyboard,
+    opponent: Opponent,
+    adviser: Adviser,
     bottom: Color,
-    lines: Receiver<String>,
-    answers: Receiver<Option<Move>>,
-    interrupts: Receiver<()>,
-    /// While this lives, Ctrl-C leaves the game. Afterwards it ends the program.
-    _interrupt: Arc<Sender<()>>,
+    /// Whether Farsight offered a draw with its last move.
+    draw_offered: bool,
 }
 
-impl Sitting {
-    pub fn new(sheet: Sheet) -> Result<Self> {
-        let ((line, lines), (answer, answers), (interrupt, interrupts)) =
-            (unbounded(), unbounded(), unbounded());
-        let read =
-            move || {
-                io::stdin().lock().split(b'\n').map_while(Result::ok).try_for_each(|bytes| {
-                    line.send(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
-                })
-            };
-        thread::Builder::new().spawn(read)?;
-        let interrupt = Arc::new(interrupt);
-        let while_playing: Weak<Sender<()>> = Arc::downgrade(&interrupt);
-        ctrlc::set_handler(move || {
-            let _ = while_playing.upgrade().unwrap_or_else(|| process::exit(130)).send(());
-        })?;
-
-        let settings = Settings::at_rating(sheet.elo());
-        let engine = EngineHandle::start(settings.clone(), move |_, report| {
-            if let Report::BestMove { mv, .. } = report {
-                let _ = answer.send(mv);
-            }
-        })?;
+impl<'a> Sitting<'a> {
+    pub fn new(sheet: Sheet, customs: Customs, keyboard: &'a Keyboard) -> Result<Self> {
+        let (opponent, adviser) = (Opponent::new(sheet.elo(), !customs.no_tempo)?, Adviser::new()?);
         Ok(Self {
             bottom: sheet.human,
             sheet,
-            engine,
-            settings,
-            lines,
-            answers,
-            interrupts,
-            _interrupt: interrupt,
+            customs,
+            keyboard,
+            opponent,
+            adviser,
+            draw_offered: false,
         })
     }
 
     /// Plays until the game ends or the person leaves.
     pub fn play(mut self) -> Sheet {
+        let _catcher = self.keyboard.catch_interrupts();
         let (mut started, mut plies) = (Instant::now(), self.sheet.record.moves.len());
         while self.sheet.record.outcome.is_none() {
-            let game = self.sheet.game();
+            let game = self.sheet.record.game();
             if std::mem::replace(&mut plies, self.sheet.record.moves.len()) != plies {
                 started = Instant::now();
             }
@@ -136,17 +127,12 @@ impl Sitting {
         self.show(game);
         loop {
             let warning = if game.position().in_check() { "Check. " } else { "" };
-            let _ =
-                write!(io::stdout(), "{warning}Your move: ").and_then(|()| io::stdout().flush());
-            let flag = deadline.map_or_else(crossbeam_channel::never, crossbeam_channel::at);
-            let line = select_biased! {
-                recv(self.interrupts) -> _ => None,
-                recv(flag) -> _ => return None,
-                recv(self.lines) -> line => line.ok(),
+            let line = match self.keyboard.ask(&format!("{warning}Your move: "), deadline) {
+                Typed::Line(line) => line,
+                Typed::OutOfTime => return None,
+                Typed::Gone => return Some(Progression::Left),
             };
-            if let Some(turn) =
-                line.map_or(Some(Progression::Left), |line| self.obey(game, line.trim()))
-            {
+            if let Some(turn) = self.obey(game, &line) {
                 return Some(turn);
             }
         }
@@ -154,69 +140,60 @@ impl Sitting {
 
     /// None if it is still the person's turn.
     fn obey(&mut self, game: &Game, line: &str) -> Option<Progression> {
-        let human = self.sheet.human;
+        let (human, position) = (self.sheet.human, game.position());
         match line.to_lowercase().as_str() {
             "" => {}
             "help" | "?" => say!("{HELP}"),
-            "hint" => match self.hint(game) {
-                Some(mv) => say!("Try {}.", game.position().san(mv)),
-                None => return Some(Progression::Left),
+            "hint" => say!("{}", self.adviser.hint(game)),
+            "undo" | "takeback" | "take back" => match self.sheet.undo() {
+                true => {
+                    (self.draw_offered, self.opponent.manners) = Default::default();
+                    return Some(Progression::Again);
+                }
+                false => say!("You have made no move yet."),
             },
-            "undo" if self.sheet.undo() => return Some(Progression::Again),
-            "undo" => say!("You have made no move yet."),
+            "draw" if self.draw_offered || self.opponent.manners.takes_draw(position) => {
+                return Some(Progression::Over(Outcome::Draw, "A draw is agreed.".to_owned()));
+            }
+            "draw" => say!("Farsight would rather play on."),
+            "moves" => say!("{}", moves_so_far(game)),
+            "fen" => say!("{}", position.fen()),
             "flip" => {
                 self.bottom = !self.bottom;
                 return Some(Progression::Again);
             }
-            "resign" => {
-                return Some(Progression::Over(
-                    Outcome::Win(!human),
-                    format!("{} resigns.", side_name(human)),
-                ));
-            }
+            "resign" => return Some(resignation(human)),
+            "rematch" => say!("This game is not over. Finish it, or resign."),
             "quit" | "exit" => return Some(Progression::Left),
-            _ => {
-                return typed::read_move(game.position(), line)
-                    .inspect_err(|reason| say!("{reason}"))
-                    .ok()
-                    .map(Progression::Moved);
-            }
+            _ => return self.try_move(game, line).map(Progression::Moved),
         }
         None
     }
 
+    fn try_move(&mut self, game: &Game, text: &str) -> Option<Move> {
+        let mv = typed::read_move(game.position(), text).inspect_err(|why| say!("{why}")).ok()?;
+        let warning = self.customs.warn.then(|| self.adviser.warning(game, mv)).flatten();
+        warning.inspect(|warning| say!("{warning}")).is_none().then_some(mv)
+    }
+
     fn engines_turn(&mut self, game: &Game) -> Progression {
-        let clock = self.sheet.clock(game.position().turn()).zip(self.sheet.control);
-        let clock = clock.map(|(remaining, control)| Clock {
-            remaining,
-            increment: control.increment,
-            moves_to_go: None,
-        });
-        let Some(mv) = self.ask(game, clock) else { return Progression::Left };
-        say!("\nFarsight plays {}", numbered_line(game.position(), &[mv]).join(" "));
-        Progression::Moved(mv)
-    }
-
-    /// A hint is given at full strength, whatever the rating.
-    fn hint(&mut self, game: &Game) -> Option<Move> {
-        self.engine.configure(Settings::default());
-        let hint = self.ask(game, None);
-        self.engine.configure(self.settings.clone());
-        hint
-    }
-
-    /// None if the person interrupts.
-    fn ask(&mut self, game: &Game, clock: Option<Clock>) -> Option<Move> {
-        let limits = Limits {
-            clock,
-            move_time: clock.is_none().then_some(THINKING_TIME),
-            ..Limits::default()
+        let (position, own) = (game.position(), game.position().turn());
+        let clock =
+            self.sheet.control.zip(self.sheet.clock(own)).map(|(it, left)| it.with_remaining(left));
+        let Some(mv) = self.opponent.choose(game, clock, &self.keyboard.interrupts) else {
+            return Progression::Left;
         };
-        self.engine.go(Go { game: Some(game.clone()), limits, ponder: false, infinite: false });
-        select_biased! {
-            recv(self.interrupts) -> _ => None,
-            recv(self.answers) -> answer => answer.ok().flatten(),
+        // At full strength it plays every game out.
+        let rating =
+            self.sheet.elo().filter(|_| !self.customs.play_on).map(|it| Rating::new(it.into()));
+        if rating.is_some_and(|it| self.opponent.manners.resigns(it, self.sheet.clock(!own))) {
+            return resignation(own);
         }
+        self.draw_offered = rating.is_some() && self.opponent.manners.offers_draw(position);
+        let offer =
+            if self.draw_offered { " and offers a draw. Type draw to take it." } else { "" };
+        say!("\nFarsight plays {}{offer}", position.numbered(&[mv]));
+        Progression::Moved(mv)
     }
 
     fn show(&self, game: &Game) {
@@ -227,6 +204,21 @@ impl Sitting {
         }
         say!("");
     }
+}
+
+fn resignation(side: Color) -> Progression {
+    Progression::Over(Outcome::Win(!side), format!("{} resigns.", side_name(side)))
+}
+
+/// A resumed game may hold a pass, after which the moves are numbered afresh.
+fn moves_so_far(game: &Game) -> String {
+    let (mut ply, mut lines) = (0, Vec::new());
+    for stretch in game.moves().split(Option::is_none) {
+        let moves = Vec::from_iter(stretch.iter().flatten().copied());
+        lines.push(game.until(ply).position().numbered(&moves));
+        ply += stretch.len() + 1;
+    }
+    if game.moves().is_empty() { "No move has been played.".to_owned() } else { lines.join(" -- ") }
 }
 
 fn explain(ending: Ending) -> String {

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use anyhow::{Context, Result, ensure};
 
 use super::{KingBuckets, Network, Shape};
-use crate::files::{self, Format};
+use crate::files::{self, Format, take};
 
 pub const FORMAT: Format = Format { name: "network", signature: *b"FARSNNUE", version: 2 };
 const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -71,12 +71,6 @@ impl Network {
         let biases = biases.as_chunks().0.iter().map(|&word| i32::from_le_bytes(word)).collect();
         Self::new(shape, positions, weights, biases)
     }
-}
-
-fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N]> {
-    let (&first, rest) = bytes.split_first_chunk().context("it is truncated")?;
-    *bytes = rest;
-    Ok(first)
 }
 
 #[cfg(test)]

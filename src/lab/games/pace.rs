@@ -1,12 +1,10 @@
 //! How long the players of a duel think.
 
-use std::fmt;
 use std::str::FromStr;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::request::{Clock, Limits};
+use crate::request::{Limits, TimeControl};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, clap::Args)]
 pub struct Pace {
@@ -16,15 +14,12 @@ pub struct Pace {
     /// Play on a clock instead, such as 0.5+0.005. It is simulated: a second is a million nodes
     #[arg(long, value_name = "SECONDS+INCREMENT", conflicts_with = "nodes")]
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub clock: Option<TimeControl>,
+    pub clock: Option<SimulatedClock>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub struct TimeControl {
-    start: Duration,
-    increment: Duration,
-}
+pub struct SimulatedClock(TimeControl);
 
 impl Pace {
     pub fn nodes(nodes: u64) -> Self {
@@ -33,41 +28,30 @@ impl Pace {
 
     /// About the nodes of one move.
     pub fn usual_nodes(self) -> u64 {
-        self.clock.map_or(self.nodes, |it| (it.start / 30 + it.increment).as_micros() as u64)
+        self.clock.map_or(self.nodes, |it| (it.0.base / 30 + it.0.increment).as_micros() as u64)
     }
 
     /// The limits of a side's first move.
     pub fn limits(self) -> Limits {
-        let Some(TimeControl { start, increment }) = self.clock else {
+        let Some(SimulatedClock(control)) = self.clock else {
             return Limits::soft_nodes(self.nodes);
         };
-        let clock = Some(Clock { remaining: start, increment, moves_to_go: None });
+        let clock = Some(control.with_remaining(control.base));
         Limits { clock, simulated_time: true, ..Limits::default() }
     }
 }
 
-impl FromStr for TimeControl {
+impl FromStr for SimulatedClock {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let seconds = |text: &str, least| {
-            let seconds = text.trim().parse().ok().filter(|it| (least..=3600.0).contains(it));
-            seconds.map(Duration::from_secs_f64)
-        };
-        let (start, increment) = text.split_once('+').unwrap_or((text, "0"));
-        let both = seconds(start, 0.01).zip(seconds(increment, 0.0));
-        both.map(|(start, increment)| Self { start, increment })
-            .ok_or("it must be from 0.01 to 3600 seconds, with an increment or not, as in 2+0.02")
+        TimeControl::in_seconds(text)
+            .map(Self)
+            .ok_or("the form is SECONDS+INCREMENT, such as 2+0.02")
     }
 }
 
-impl fmt::Display for TimeControl {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}+{}", self.start.as_secs_f64(), self.increment.as_secs_f64())
-    }
-}
-
-impl TryFrom<String> for TimeControl {
+impl TryFrom<String> for SimulatedClock {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
@@ -75,9 +59,9 @@ impl TryFrom<String> for TimeControl {
     }
 }
 
-impl From<TimeControl> for String {
-    fn from(control: TimeControl) -> Self {
-        control.to_string()
+impl From<SimulatedClock> for String {
+    fn from(clock: SimulatedClock) -> Self {
+        clock.0.to_string()
     }
 }
 
@@ -90,10 +74,10 @@ mod tests {
     #[test]
     fn a_time_control_is_read_back_and_a_senseless_one_refused() {
         for (text, written) in [("2+0.02", "2+0.02"), (" 0.5 + 0.005", "0.5+0.005"), ("3", "3+0")] {
-            assert_eq!(text.parse::<TimeControl>().unwrap().to_string(), written);
+            assert_eq!(String::from(text.parse::<SimulatedClock>().unwrap()), written);
         }
         for text in ["", "0+1", "1+-1", "nan", "1e9", "40/60"] {
-            assert!(text.parse::<TimeControl>().is_err(), "{text}");
+            assert!(text.parse::<SimulatedClock>().is_err(), "{text}");
         }
     }
 

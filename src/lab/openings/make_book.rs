@@ -50,7 +50,7 @@ pub fn run(args: &Args) -> Result<()> {
             match entry {
                 pgn::PgnEntry::Game(game) => {
                     let line =
-                        Line { moves: &game.moves, plies: args.plies, outcome: game.outcome };
+                        BookLine { moves: &game.moves, plies: args.plies, outcome: game.outcome };
                     line.count(game.start.clone(), args.variations, &mut counts);
                     games += 1;
                 }
@@ -77,18 +77,19 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 /// A game or a variation, and how many of its plies to take.
-struct Line<'a> {
+struct BookLine<'a> {
     moves: &'a [Annotated],
     plies: usize,
     outcome: Option<Outcome>,
 }
 
-impl Line<'_> {
+impl BookLine<'_> {
     /// A line without a result counts as a draw, so that a repertoire makes a book too.
     fn count(&self, mut position: Position, with_variations: bool, counts: &mut Counts) {
         for (ply, entry) in self.moves.iter().take(self.plies).enumerate() {
             for variation in entry.variations.iter().filter(|_| with_variations) {
-                let line = Line { moves: &variation.moves, plies: self.plies - ply, outcome: None };
+                let line =
+                    BookLine { moves: &variation.moves, plies: self.plies - ply, outcome: None };
                 line.count(position.clone(), true, counts);
             }
             let Some(mv) = entry.mv else { return };

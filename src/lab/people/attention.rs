@@ -6,7 +6,8 @@
 
 use anyhow::Result;
 
-use super::table::{Moment, RatedGames};
+use super::rated_game::Moment;
+use super::rated_games::{ByBand, Portion, RatedGames};
 use crate::chess::Game;
 use crate::human::attention::{AttentionFeatures, MAIN_FEATURES, Sighting, chance_to_notice};
 use crate::lab::games::player::Player;
@@ -29,10 +30,14 @@ struct Combination {
     found: bool,
 }
 
-pub fn fit(table: &RatedGames, positions: usize, threads: usize) -> Result<AttentionFeatures> {
+pub fn fit(
+    table: &RatedGames,
+    positions: ByBand<usize>,
+    threads: usize,
+) -> Result<AttentionFeatures> {
     let bands = table.examine(
-        false,
-        [positions; _],
+        Portion::Policy,
+        positions,
         threads,
         || Player::default().search(PROOF_NODES),
         |search, moment| Ok(sift(search, moment)),
@@ -53,7 +58,7 @@ pub fn fit(table: &RatedGames, positions: usize, threads: usize) -> Result<Atten
 
 fn sift(
     search: &mut Search,
-    Moment { game: root, rating, played, .. }: Moment,
+    Moment { game: root, persona, played, .. }: Moment,
 ) -> Option<Combination> {
     let features = |game: &Game, ply, mv| {
         Sighting {
@@ -63,7 +68,7 @@ fn sift(
             ply,
             mv,
         }
-        .features(rating)
+        .features(persona.rating)
     };
     search.clear();
     features(&root, 0, search.analyse(&root, &Limits::soft_nodes(SIFTING_NODES)).best()?.0)?;

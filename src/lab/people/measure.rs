@@ -5,14 +5,16 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 
+use super::rated_game::Moment;
+use super::rated_games::{BANDS, Portion, RatedGames, by_band};
 use super::referee::Referee;
-use super::table::{BANDS, Moment, RatedGames};
-use super::{Subject, percent};
+use super::{Subject, openings, percent};
 use crate::chess::{Move, Position};
 use crate::human::threats::{VALUES, material_threats};
-use crate::human::{Human, Persona};
+use crate::human::{Human, Persona, draw};
 use crate::lab::support::peer::Peer;
 use crate::progress::{Threads, say};
+use crate::request::{Limits, Signal};
 
 /// A move that gives away this much of the expected result is a blunder.
 const BLUNDER: f32 = 0.2;
@@ -20,8 +22,8 @@ const BLUNDER: f32 = 0.2;
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// Rated games, as for fit-human
-    #[arg(value_name = "TSV")]
-    games: PathBuf,
+    #[arg(value_name = "TSV", required = true)]
+    games: Vec<PathBuf>,
     /// Positions from each rating band, separated by commas; the last number serves the rest
     #[arg(long, value_delimiter = ',', default_value = "2000")]
     positions: Vec<usize>,
@@ -34,8 +36,11 @@ pub struct Args {
     /// A UCI engine to put in the table too, with its UCI_Elo at the mover's rating
     #[arg(long, value_name = "PROGRAM")]
     rival: Option<PathBuf>,
-    /// Measure on the games of the fit, as is right for setting parameters
+    /// Measure on the validation games, as is right for choosing a model or parameters
     #[arg(long)]
+    validation: bool,
+    /// Measure on the games of the fit
+    #[arg(long, conflicts_with = "validation")]
     fitted: bool,
     #[command(flatten)]
     subject: Subject,
@@ -50,9 +55,11 @@ struct Bench {
 }
 
 /// What came of one position.
-struct Finding {
+struct Comparison {
     /// The person's, Farsight's, and the rival's if there is one.
     moves: Vec<Judged>,
+    /// The chance that was given to each move, and whether the person played it.
+    forecasts: Vec<(f32, bool)>,
     milliseconds: f64,
     threats_agree: bool,
 }
@@ -74,16 +81,21 @@ pub fn run(args: &Args) -> Result<()> {
         })
     };
     let examine = |bench: &mut Bench, moment| bench.examine(&moment, args.depth).map(Some);
-    let counts = std::array::from_fn(|band| args.positions[band.min(args.positions.len() - 1)]);
-    let bands = table.examine(!args.fitted, counts, args.threads.count(), new_bench, examine)?;
+    let portion = match (args.fitted, args.validation) {
+        (true, _) => Portion::Policy,
+        (_, true) => Portion::Validation,
+        _ => Portion::Test,
+    };
+    let (counts, threads) = (by_band(&args.positions), args.threads.count());
+    let bands = table.examine(portion, counts, threads, new_bench, examine)?;
 
     say!("band        player     match  mean loss  blunders  recaptures  (in percent)");
-    for ((_, band), findings) in BANDS.iter().zip(&bands) {
+    for ((_, band), comparisons) in BANDS.iter().zip(&bands) {
         let players =
             ["people", "Farsight", "rival"].into_iter().take(2 + usize::from(args.rival.is_some()));
         for (index, player) in players.enumerate() {
             let share = |figure: fn(&Judged) -> f32| {
-                percent(findings.iter().map(|finding| figure(&finding.moves[index])))
+                percent(comparisons.iter().map(|comparison| figure(&comparison.moves[index])))
             };
             say!(
                 "{band:12}{player:9}{:>7.1}{:>11.2}{:>10.2}{:>12.1}",
@@ -93,46 +105,66 @@ pub fn run(args: &Args) -> Result<()> {
                 share(|mv| mv.recaptures.into()),
             );
         }
-        let times = || findings.iter().map(|finding| finding.milliseconds);
+        let times = || comparisons.iter().map(|comparison| comparison.milliseconds);
         say!(
             "  {} positions; {:.1} ms a move, {:.1} at most; the threats agree with a capture search in {:.1}%",
-            findings.len(),
+            comparisons.len(),
             percent(times()) / 100.0,
             times().fold(0.0, f64::max),
-            percent(findings.iter().map(|finding| finding.threats_agree)),
+            percent(comparisons.iter().map(|comparison| comparison.threats_agree)),
         );
     }
-    Ok(())
+    report_calibration(&bands);
+    openings::report(&table, &mut new_human(), portion)
+}
+
+fn report_calibration(bands: &[Vec<Comparison>]) {
+    say!("Of the moves given a chance within 5 points of each mark, people played:");
+    for mark in [0.1, 0.3, 0.5, 0.7, 0.9] {
+        let forecasts = bands.iter().flatten().flat_map(|comparison| &comparison.forecasts);
+        let (chances, played): (Vec<f32>, Vec<bool>) =
+            forecasts.filter(|(chance, _)| (chance - mark).abs() < 0.05).copied().unzip();
+        let count = chances.len();
+        say!("  {:.1}% of {count} that were given {:.1}%", percent(played), percent(chances));
+    }
 }
 
 impl Bench {
     fn examine(
         &mut self,
-        Moment { game, rating, played, seed }: &Moment,
+        &Moment { ref game, persona, situation, played, .. }: &Moment,
         depth: u8,
-    ) -> Result<Finding> {
-        let (persona, position, started) =
-            (Persona::new(*rating, *seed), game.position(), Instant::now());
-        let mut moves = vec![*played, self.human.play(game, persona).context("there is no move")?];
+    ) -> Result<Comparison> {
+        let (position, started) = (game.position(), Instant::now());
+        let thoughts =
+            self.human.think(game, persona, situation, &Limits::default(), &Signal::new(false));
+        let chances = self.human.chances(game, &thoughts, persona);
         let milliseconds = 1000.0 * started.elapsed().as_secs_f64();
+        let pick = |chances: &[f32]| {
+            draw(chances, &mut persona.rng(position)).map(|index| thoughts.moves[index].mv)
+        };
+        let mut moves = vec![played, pick(&chances).context("there is no move")?];
         if let Some(rival) = &mut self.rival {
-            rival.set_rating(rating.get())?;
+            rival.set_rating(persona.rating.get())?;
             moves.push(rival.search(position, depth, &[])?.best);
         }
         let losses = self.referee.losses(game, &moves)?;
         let taken_on = game.recent().taken_on();
         let judge = |(mv, loss): (Move, f32)| Judged {
-            matches: mv == *played,
+            matches: mv == played,
             loss,
             recaptures: taken_on == Some(mv.to()),
         };
         let mut moves: Vec<_> = moves.into_iter().zip(losses).map(judge).collect();
         // Farsight's guess at the person's move is the one that it leaves least to chance.
         moves[1].matches =
-            self.human.play(game, Persona { variety: 0, ..persona }) == Some(*played);
+            pick(&self.human.chances(game, &thoughts, Persona { variety: 0, ..persona }))
+                == Some(played);
+        let forecasts =
+            chances.into_iter().zip(thoughts.moves.iter().map(|it| it.mv == played)).collect();
         let threats_agree =
             material_threats(position).is_empty() == (capture_search(position, 0, 1) == 0);
-        Ok(Finding { moves, milliseconds, threats_agree })
+        Ok(Comparison { moves, forecasts, milliseconds, threats_agree })
     }
 }
 

@@ -2,14 +2,18 @@
 
 mod attention;
 mod choice;
+pub mod grades;
 pub mod measure;
+mod openings;
 mod policy;
 pub mod puzzles;
+mod rated_game;
+mod rated_games;
+pub mod ratings;
 mod referee;
-mod rows;
-mod table;
+mod theory;
 
-use std::fmt::Display;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -19,39 +23,50 @@ use clap::ValueEnum;
 use super::games::player::PlayerArgs;
 use crate::files::{Kind, Output};
 use crate::human::attention::ATTENTION_FEATURE_NAMES;
-use crate::human::choice::feature_names;
-use crate::human::{Human, Model};
+use crate::human::policy::GROUP;
+use crate::human::{Human, MAX_WIDTH, Model};
 use crate::lab::support::adam::{Moments, step_size};
 use crate::progress::Threads;
-use table::RatedGames;
+use rated_games::{RatedGames, by_band};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// Rated games: tab-separated, with the columns white_elo, black_elo, moves and maybe clocks
-    #[arg(value_name = "TSV")]
-    games: PathBuf,
+    /// Tables of rated games, with the columns white_elo, black_elo and moves, and maybe clocks,
+    /// time_control and result
+    #[arg(value_name = "TSV", required = true)]
+    games: Vec<PathBuf>,
     /// The model to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// The parts to fit; the others are kept
-    #[arg(long, value_delimiter = ',', default_value = "policy,attention,choice")]
+    #[arg(long, value_delimiter = ',', default_value = "policy,theory,attention,choice")]
     parts: Vec<Part>,
     /// Take the parts that are kept from this model instead of the embedded one
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
     /// Passes over the games, for the policy
-    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: u32,
-    /// Positions from each rating band for the choice; ten times as many are sifted for attention
-    #[arg(long, default_value_t = 3000, value_parser = clap::value_parser!(u32).range(1..))]
-    positions: u32,
+    /// The policy's hidden units, in steps of 48
+    #[arg(long, default_value_t = 144, value_parser = parse_width)]
+    width: usize,
+    /// Positions from each rating band for the choice and for attention, separated by commas; the
+    /// last number serves the rest
+    #[arg(long, value_delimiter = ',', default_value = "30000")]
+    positions: Vec<NonZeroUsize>,
     #[command(flatten)]
     threads: Threads,
+}
+
+fn parse_width(text: &str) -> Result<usize, String> {
+    let width = text.parse().ok().filter(|it| (1..=MAX_WIDTH).contains(it) && it % GROUP == 0);
+    width.ok_or(format!("it must be a multiple of {GROUP}, up to {MAX_WIDTH}"))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 enum Part {
     Policy,
+    Theory,
     Attention,
     Choice,
 }
@@ -77,32 +92,29 @@ impl Subject {
 
 /// `farsight-lab fit-human`.
 pub fn run(args: &Args) -> Result<()> {
-    let output = Output::check(&args.out, Kind::People, args.model.iter().chain([&args.games]))?;
+    let output = Output::check(&args.out, Kind::People, args.model.iter().chain(&args.games))?;
     let mut model = match Part::value_variants().iter().all(|part| args.parts.contains(part)) {
         true => Model::default(),
         false => Arc::unwrap_or_clone(Model::load_or_embedded(args.model.as_deref())?),
     };
-    let (table, threads, positions) =
-        (RatedGames::load(&args.games)?, args.threads.count(), args.positions as usize);
+    let (table, threads) = (RatedGames::load(&args.games)?, args.threads.count());
+    let positions = by_band(&Vec::from_iter(args.positions.iter().map(|count| count.get())));
     if args.parts.contains(&Part::Policy) {
-        model.policy = policy::train(&table, args.epochs, threads)?;
+        model.policy = policy::train(&table, args.width, args.epochs, threads)?;
+    }
+    if args.parts.contains(&Part::Theory) {
+        model.theory = theory::fit(&table)?;
     }
     if args.parts.contains(&Part::Attention) {
-        model.attention = attention::fit(&table, 10 * positions, threads)?;
-        show(&output, &ATTENTION_FEATURE_NAMES, &model.attention);
+        model.attention = attention::fit(&table, positions, threads)?;
+        for (name, weight) in ATTENTION_FEATURE_NAMES.iter().zip(model.attention) {
+            output.say(format!("  {weight:+.2}  {name}"));
+        }
     }
     if args.parts.contains(&Part::Choice) {
-        model.choice = choice::fit(&table, Arc::new(model.clone()), positions, threads)?;
-        show(&output, &feature_names(), &model.choice);
+        choice::fit(&table, &mut model, positions, threads)?;
     }
     output.write(model.to_bytes())
-}
-
-fn show(output: &Output, names: &[impl Display], weights: &[f32]) {
-    names
-        .iter()
-        .zip(weights)
-        .for_each(|(name, weight)| output.say(format!("  {weight:+.2}  {name}")));
 }
 
 /// The mean of some figures from 0 to 1, in percent.

@@ -1,14 +1,15 @@
 //! `farsight-lab test-puzzles`: how many rated puzzles the human opponent solves at each rating.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Subject, percent, rows};
-use crate::chess::{Ending, Game, Move, Position};
+use super::{Subject, percent};
+use crate::chess::{Ending, Game, Move};
 use crate::human::{Human, Persona, Rating};
 use crate::parallel;
 use crate::progress::{Progress, Threads, say};
+use crate::table::{self, Table};
 
 const PLAYERS: [i32; 7] = [400, 800, 1200, 1600, 2000, 2400, 2800];
 /// The lowest rating of each class of puzzles.
@@ -28,22 +29,26 @@ pub struct Args {
     threads: Threads,
 }
 
-struct Puzzle {
-    start: Position,
-    /// The opponent's move, the solver's, and so on.
-    moves: Vec<Move>,
-    class: usize,
+pub struct Puzzle {
+    pub game: Game,
+    /// The solver's move, the opponent's, and so on.
+    pub solution: Vec<Move>,
+    pub rating: i32,
+    pub themes: String,
+}
+
+impl Puzzle {
+    fn class(&self) -> usize {
+        CLASSES[1..].partition_point(|&lowest| lowest <= self.rating)
+    }
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let read = || parse(&rows::load(&args.puzzles)?);
-    let mut puzzles =
-        read().with_context(|| format!("cannot read the puzzles in {}", args.puzzles.display()))?;
-    ensure!(!puzzles.is_empty(), "{} holds no puzzles", args.puzzles.display());
+    let mut puzzles = load(&args.puzzles)?;
     let mut counts = CLASSES.map(|_| 0);
     puzzles.retain(|puzzle| {
-        counts[puzzle.class] += 1;
-        counts[puzzle.class] <= args.count
+        counts[puzzle.class()] += 1;
+        counts[puzzle.class()] <= args.count
     });
 
     let (new_human, mut results) = (args.subject.load()?, CLASSES.map(|_| Vec::new()));
@@ -51,7 +56,7 @@ pub fn run(args: &Args) -> Result<()> {
     let attempt = |human: &mut Human, seed: u64| {
         let puzzle = &puzzles[seed as usize];
         Ok((
-            puzzle.class,
+            puzzle.class(),
             PLAYERS.map(|elo| solves(human, Persona::new(Rating::new(elo), seed), puzzle)),
         ))
     };
@@ -83,21 +88,33 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn parse(text: &str) -> Result<Vec<Puzzle>> {
-    rows::read(text, ["fen", "moves", "rating"], |[fen, moves, rating]| {
-        let (start, rating) = (Position::from_fen(fen)?, rows::rating(rating)?);
-        let moves = rows::moves(start.clone(), moves)?;
-        ensure!(moves.len() >= 2, "it has no solution after the opponent's move");
-        Ok(Puzzle { start, moves, class: CLASSES[1..].partition_point(|&lowest| lowest <= rating) })
-    })
+pub fn load(path: &Path) -> Result<Vec<Puzzle>> {
+    let mut puzzles = Vec::new();
+    let take = |[fen, moves, rating, themes]: [&str; 4], _: &_| {
+        let (game, solution) = table::puzzle(fen, moves)?;
+        puzzles.push(Puzzle {
+            game,
+            solution,
+            rating: table::rating(rating)?,
+            themes: themes.to_owned(),
+        });
+        Ok(())
+    };
+    let read =
+        Table::open(path, ["fen", "moves", "rating", "themes?"]).and_then(|it| it.for_each(take));
+    read.with_context(|| format!("cannot read the puzzles in {}", path.display()))?;
+    ensure!(!puzzles.is_empty(), "{} holds no puzzles", path.display());
+    Ok(puzzles)
 }
 
 /// Every move must be the solution's, unless it mates.
 fn solves(human: &mut Human, persona: Persona, puzzle: &Puzzle) -> bool {
-    let mut game = Game::new(puzzle.start.clone());
-    for &[theirs, wanted] in puzzle.moves.as_chunks().0 {
-        game.play(theirs);
-        let Some(mv) = human.play(&game, persona) else { return false };
+    let mut game = puzzle.game.clone();
+    for (ply, &wanted) in puzzle.solution.iter().enumerate() {
+        let Some(mv) = (if ply % 2 == 0 { human.play(&game, persona) } else { Some(wanted) })
+        else {
+            return false;
+        };
         game.play(mv);
         if mv != wanted {
             return matches!(game.ending(), Some(Ending::Checkmate { .. }));

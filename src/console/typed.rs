@@ -1,10 +1,10 @@
 //! Moves as people type them, and the reason when one cannot be played.
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::chess::{
-    CastlingMode, File, Move, MoveKind, Position, Rank, Role, Square, attacks, pawn_pushes,
-    role_name,
+    CastlingMode, File, Game, Move, MoveKind, Position, Rank, Role, Square, attacks, move_number,
+    pawn_pushes, role_name,
 };
 
 /// What was said of a move.
@@ -17,13 +17,35 @@ struct TypedMove {
     promotion: Option<Role>,
 }
 
+/// Plays moves such as `1. e4 e5 2.Nf3` or `e2e4, e7e5`.
+pub fn play_line(game: &mut Game, text: &str) -> Result<()> {
+    let words = text.split(|c: char| c.is_whitespace() || c == ',').map(without_number);
+    for word in words.filter(|word| !word.is_empty()) {
+        ensure!(game.moves().len() < Game::MAX_PLIES, "the limit is {} plies", Game::MAX_PLIES);
+        let number = move_number(game.position().ply_number());
+        game.play(
+            read_move(game.position(), word)
+                .with_context(|| format!("cannot play {number}{word}"))?,
+        );
+    }
+    Ok(())
+}
+
+fn without_number(text: &str) -> &str {
+    let after = text.trim_start().trim_start_matches(|c: char| c.is_ascii_digit());
+    if after.starts_with(['.', '…']) { after.trim_start_matches(['.', '…', ' ']) } else { text }
+}
+
 pub fn read_move(position: &Position, text: &str) -> Result<Move> {
-    let bare = text
+    let bare = without_number(text)
         .replace("e.p.", "")
         .replace(|c: char| "xX:-=+#!?".contains(c) || c.is_whitespace(), "");
     let lower = bare.to_ascii_lowercase();
-    if let castling @ ("oo" | "ooo") = lower.replace('0', "o").as_str() {
-        return castle(position, castling == "oo");
+    match lower.replace('0', "o").replace("castles", "").replace("castle", "").as_str() {
+        "oo" | "short" | "kingside" => return castle(position, true),
+        "ooo" | "long" | "queenside" => return castle(position, false),
+        "" if !lower.is_empty() => return castle_either_way(position),
+        _ => {}
     }
     if let Some(mv) = position
         .parse_uci(&lower, CastlingMode::Chess960)
@@ -134,6 +156,13 @@ fn why_not(
     }
 }
 
+fn castle_either_way(position: &Position) -> Result<Move> {
+    match [true, false].map(|short| castle(position, short)) {
+        [Ok(_), Ok(_)] => bail!("That could be O-O or O-O-O. Say which."),
+        [short, long] => long.or(short),
+    }
+}
+
 fn castle(position: &Position, short: bool) -> Result<Move> {
     let (us, king) = (position.turn(), position.king(position.turn()));
     let Some(rook) = (position.castling_rooks() & position.by_color(us))
@@ -166,8 +195,8 @@ mod tests {
     fn every_usual_spelling_is_taken() {
         let position = position(FEN);
         for (wanted, spellings) in [
-            ("g1f3", "Nf3 nf3 NF3 g1f3 G1-F3 Ng1-f3 Ngf3 Nf3!?"),
-            ("e1c1", "0-0-0 O-O-O ooo e1c1 e1a1"),
+            ("g1f3", "Nf3 nf3 NF3 g1f3 G1-F3 Ng1-f3 Ngf3 Nf3!? 12.Nf3 12...Nf3"),
+            ("e1c1", "0-0-0 O-O-O ooo e1c1 e1a1 castle Castles-long"),
             ("b7b8q", "b8Q b8=Q+ b8q b7b8q"),
             ("b7a8b", "bxa8=B ba8b"),
             ("b3c4", "bxc4 bc4"),
@@ -178,6 +207,17 @@ mod tests {
                 assert_eq!(read_move(&position, text).unwrap(), uci(&position, wanted), "{text}");
             }
         }
+    }
+
+    #[test]
+    fn a_line_may_have_numbers_and_names_the_move_at_fault() {
+        let end = |text| {
+            let mut game = Game::default();
+            play_line(&mut game, text).map(|()| game.position().fen()).map_err(|it| it.to_string())
+        };
+        assert_eq!(end("1. e4 e5 2.Nf3 2... Nc6"), end("e2e4, e7e5, g1f3, b8c6"));
+        assert_eq!(end("e4 e5 Ke3"), Err("cannot play 2.Ke3".to_owned()));
+        assert!(read_move(&Position::default(), "1. d4").is_ok());
     }
 
     #[test]
