@@ -4,7 +4,8 @@ use std::{env, path};
 
 fn main() {
     let chosen = env::var("EVALFILE").ok().filter(|file| !file.is_empty());
-    let file = path::absolute(chosen.as_deref().unwrap_or("src/eval/nnue/farsight.nnue"));
+    // The shipped one is named from the file that includes it, so a moved checkout still builds.
+    let file = chosen.map_or(Ok("farsight.nnue".into()), path::absolute);
     println!("cargo::rerun-if-env-changed=EVALFILE");
     println!(
         "cargo::rustc-env=FARSIGHT_NETWORK={}",

@@ -118,7 +118,7 @@ mod tests {
     fn a_sudden_death_clock_outlasts_a_long_game_and_is_used() {
         let minute = Duration::from_secs(60);
         let mut clock = Clock { remaining: minute, ..Clock::default() };
-        for number in 1..=150 {
+        for number in 1..=180 {
             let (usual, _) = divide(clock, OVERHEAD, &Params::default().clock);
             assert!(usual + OVERHEAD < clock.remaining, "the flag falls on move {number}");
             clock.remaining -= usual + OVERHEAD;
