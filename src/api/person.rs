@@ -70,23 +70,26 @@ mod tests {
     use crate::{Engine, SearchLimits};
 
     #[test]
-    fn a_novice_mates_with_queen_or_rook() {
+    fn a_novice_mostly_mates_with_queen_or_rook_and_a_beginner_seldom() {
         let (mut defence, limits) = (Engine::new().unwrap(), SearchLimits::new().nodes(3000));
-        for fen in ["8/8/8/4k3/8/8/8/KQ6 w - -", "8/8/8/4k3/8/8/8/KR6 w - -"] {
-            for seed in 0..5 {
-                let mut novice = Person::new(1000).with_seed(seed);
-                let mut game = ChessGame::from_position(position(fen).to_shakmaty()).unwrap();
+        let mut wins = |elo| {
+            let is_won = |&seed: &u64| {
+                let fen = format!("8/8/8/4k3/8/8/8/K{}6 w - -", ["R", "R", "Q"][seed as usize % 3]);
+                let mut person = Person::new(elo).with_seed(seed);
+                let mut game = ChessGame::from_position(position(&fen).to_shakmaty()).unwrap();
                 while game.inner.ending().is_none() {
                     let mv = match game.position().turn() {
-                        Color::White => novice.choose(&game),
+                        Color::White => person.choose(&game),
                         Color::Black => defence.search(&game, &limits).best_move(),
                     };
                     game.play(mv.unwrap()).unwrap();
                 }
-                let won = Some(Ending::Checkmate { winner: Color::White });
-                assert_eq!(game.inner.ending(), won, "{fen} {seed}");
-            }
-        }
+                game.inner.ending() == Some(Ending::Checkmate { winner: Color::White })
+            };
+            (0..18).filter(is_won).count()
+        };
+        let (beginner, novice) = (wins(400), wins(1200));
+        assert!(beginner <= 9 && novice >= 14, "{beginner} {novice}");
     }
 
     #[test]

@@ -113,27 +113,27 @@ impl Topic {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tally {
+pub struct MistakeCount {
     pub made: f32,
     /// What people of the same rating would have made.
     pub usual: f32,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Habits(pub BTreeMap<Topic, Tally>);
+pub struct Habits(pub BTreeMap<Topic, MistakeCount>);
 
 impl Habits {
-    pub fn count(&mut self, topics: impl IntoIterator<Item = Topic>, more: Tally) {
+    pub fn count(&mut self, topics: impl IntoIterator<Item = Topic>, more: MistakeCount) {
         for topic in topics {
             let tally = self.0.entry(topic).or_default();
-            *tally = Tally { made: tally.made + more.made, usual: tally.usual + more.usual };
+            *tally = MistakeCount { made: tally.made + more.made, usual: tally.usual + more.usual };
         }
     }
 
     /// The topics with the most to gain, first those in which the player most surely falls behind
     /// others. A single mistake is no habit.
-    pub fn to_practise(&self, count: usize) -> Vec<(Topic, Tally)> {
-        let excess = |tally: &Tally| (tally.made - tally.usual) / (tally.usual + 1.0).sqrt();
+    pub fn to_practise(&self, count: usize) -> Vec<(Topic, MistakeCount)> {
+        let excess = |tally: &MistakeCount| (tally.made - tally.usual) / (tally.usual + 1.0).sqrt();
         let mut topics =
             Vec::from_iter(self.0.clone().into_iter().filter(|(_, it)| it.made >= 2.0));
         topics.sort_by(|a, b| excess(&b.1).total_cmp(&excess(&a.1)));
@@ -155,9 +155,9 @@ mod tests {
     #[test]
     fn what_others_do_as_often_is_not_the_first_thing_to_practise() {
         let (mut habits, fork) = (Habits::default(), Topic::Allowed(Tactic::Fork));
-        habits.count([Topic::Middlegame], Tally { made: 30.0, usual: 29.0 });
-        habits.count([fork], Tally { made: 6.0, usual: 1.5 });
-        habits.count([Topic::Ending], Tally { made: 1.0, usual: 0.0 });
+        habits.count([Topic::Middlegame], MistakeCount { made: 30.0, usual: 29.0 });
+        habits.count([fork], MistakeCount { made: 6.0, usual: 1.5 });
+        habits.count([Topic::Ending], MistakeCount { made: 1.0, usual: 0.0 });
         let topics = Vec::from_iter(habits.to_practise(3).into_iter().map(|it| it.0));
         assert_eq!(topics, [fork, Topic::Middlegame]);
     }

@@ -23,7 +23,7 @@ mod verdict;
 pub use annotate::{Remarks, annotate};
 pub use audience::AUDIENCE_RATINGS;
 pub use finding::Finding;
-pub use habits::{Habits, Tally, Topic};
+pub use habits::{Habits, MistakeCount, Topic};
 pub use line::Line;
 pub use prospects::{Prospect, prospects};
 pub use puzzle::Exercise;

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::audience::{AUDIENCE_RATINGS, Audience, in_twenty, round};
 use super::finding::Finding;
-use super::habits::{Habits, Tally, Topic};
+use super::habits::{Habits, MistakeCount, Topic};
 use super::puzzle::Exercise;
 use super::reason::Reason;
 use super::reviewer::Reviewer;
@@ -120,7 +120,7 @@ impl Teacher {
             {
                 self.study(&seat, &chances, finding);
                 let topics = Topic::all_of(&finding.reason, &verdict.position, timing.before(ply));
-                habits.count(topics, Tally { made: 1.0, usual: 0.0 });
+                habits.count(topics, MistakeCount { made: 1.0, usual: 0.0 });
                 if brief.wants_puzzles {
                     puzzles.extend(Exercise::from_finding(
                         &mut self.reviewer,
@@ -191,7 +191,7 @@ impl Teacher {
                 let topics = Topic::all_of(&reason, position, seat.timing.before(seat.ply));
                 habits.count(
                     topics,
-                    Tally { made: 0.0, usual: same.len() as f32 / STAND_INS as f32 },
+                    MistakeCount { made: 0.0, usual: same.len() as f32 / STAND_INS as f32 },
                 );
             }
         }

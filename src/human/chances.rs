@@ -2,20 +2,17 @@
 
 use super::choice::{self, highest};
 use super::policy::softmax;
-use super::thought::{HOPELESS, Thoughts};
-use super::{Human, Persona};
+use super::thought::{CandidateMove, HOPELESS, Thoughts};
+use super::{Human, Persona, Rating};
 use crate::chess::Game;
+
+const SHORT_GAME_PLIES: u32 = 20;
 
 impl Human {
     /// The chance that each of the moves is played.
     pub fn chances(&self, game: &Game, thoughts: &Thoughts, persona: Persona) -> Vec<f32> {
         let (position, profile) = (game.position(), persona.profile(&self.params.human));
-        let features = choice::features(game, thoughts);
-        let mut fitted = Vec::from_iter(features.iter().map(|it| self.model.choice.logit(it)));
-        softmax(&mut fitted);
-        let moves = Vec::from_iter(thoughts.moves.iter().map(|it| it.mv));
-        self.model.theory.consult(position, persona.rating, &moves, &mut fitted);
-
+        let fitted = self.fitted_chances(game, thoughts, persona.rating, profile.doubt);
         let best = highest(&thoughts.moves, |it| it.careful.score);
         let losses =
             Vec::from_iter(thoughts.moves.iter().map(|it| (best - it.careful.score).max(0)));
@@ -46,10 +43,47 @@ impl Human {
             blend(&mut chances, drill, share);
         }
         // A beginner now and then moves without a thought. Too few of their games exist to show it.
-        let any = vec![1.0 / moves.len() as f32; moves.len()];
+        let any = vec![1.0 / fitted.len() as f32; fitted.len()];
         blend(&mut chances, any, (profile.random_move_share * persona.chance()).min(1.0));
         chances
     }
+
+    /// What people do who have seen as much.
+    fn fitted_chances(
+        &self,
+        game: &Game,
+        thoughts: &Thoughts,
+        rating: Rating,
+        doubt: f32,
+    ) -> Vec<f32> {
+        let features = choice::features(game, thoughts);
+        let mut fitted = Vec::from_iter(features.iter().map(|it| self.model.choice.logit(it)));
+        softmax(&mut fitted);
+        doubt_the_favourite(&mut fitted, doubt);
+        let moves = Vec::from_iter(thoughts.moves.iter().map(|it| it.mv));
+        // Collections leave out most very short games. So early mates are far rarer in them than in
+        // life, and of a position with a mate they hold mainly the games in which it was missed.
+        let mates = |it: &CandidateMove| it.careful.score.mate_in() == Some(1);
+        if thoughts.moves.iter().any(mates) {
+            let odds =
+                1.0 + SHORT_GAME_PLIES.saturating_sub(game.position().ply_number()) as f32 / 3.0;
+            let of_mates = fitted.iter_mut().zip(&thoughts.moves).filter(|(_, it)| mates(it));
+            of_mates.for_each(|(chance, _)| *chance *= odds);
+        } else {
+            self.model.theory.consult(game.position(), rating, &moves, &mut fitted);
+        }
+        fitted
+    }
+}
+
+/// In games that it has not seen, the network is too sure of a clear favourite. This takes a `share`
+/// off the log-odds of a move that is likelier than all the others together.
+fn doubt_the_favourite(chances: &mut [f32], share: f32) {
+    if let Some(favourite) = chances.iter_mut().find(|chance| **chance > 0.5) {
+        *favourite *= ((1.0 - *favourite).max(1e-6) / *favourite).powf(share);
+    }
+    let total: f32 = chances.iter().sum();
+    chances.iter_mut().for_each(|chance| *chance /= total);
 }
 
 /// The logarithms of the chances, less a penalty for what each move falls short of the best.
@@ -82,6 +116,14 @@ fn blend(chances: &mut [f32], others: Vec<f32>, share: f32) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_clear_favourite_is_doubted() {
+        let (mut clear, mut open) = ([0.1, 0.9], [0.25, 0.25, 0.5]);
+        doubt_the_favourite(&mut clear, 0.5);
+        doubt_the_favourite(&mut open, 0.5);
+        assert!((clear[1] - 0.75).abs() < 1e-6 && open == [0.25, 0.25, 0.5], "{clear:?} {open:?}");
+    }
 
     #[test]
     fn what_a_shunned_move_loses_goes_to_the_other_outsiders() {

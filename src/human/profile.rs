@@ -24,6 +24,8 @@ pub struct RatingProfile {
     pub aversion: f32,
     /// From 0 to 1: how far that aversion may also change the chance of its favourite move.
     pub firmness: f32,
+    /// The share taken off the fitted log-odds of a clear favourite.
+    pub doubt: f32,
     /// The chance of noticing a move below which a careless look misses it.
     pub sure_to_notice: f32,
     /// The share of its moves against a bare king that follow the drill.
@@ -69,6 +71,8 @@ impl RatingProfile {
         // With nothing left to chance it is the average player, whose choice needs no correction, unless it
         // is strong enough to see nearly everything.
         let conviction = chance.max(rating.centred()).min(1.0);
+        // Above 2200 the games are too few to hold it to, and at 2800 it has to be strong.
+        let firmness = (rating.centred() - 1.0).max(1.0 - chance).max(0.0);
         let effort = (doublings / 100.0).exp2();
         Self {
             effort: effort as u64,
@@ -79,10 +83,8 @@ impl RatingProfile {
             temperature: temperature / 100.0,
             tolerated_loss: tolerance as i32,
             aversion: conviction * aversion / 10_000.0,
-            // Above 2200 the games are too few to hold it to, and at 2800 it has to be strong.
-            firmness: (p.firmness_percent as f32 / 100.0)
-                .max(rating.centred() - 1.0)
-                .max(1.0 - chance),
+            firmness,
+            doubt: (1.0 - firmness) * p.doubt_percent as f32 / 100.0,
             sure_to_notice: p.sure_to_notice_percent as f32 / 100.0,
             drill_share: logistic((rating.get() - p.drill_rating) as f32 / p.drill_spread as f32),
             random_move_share: (p.random_moves_below - rating.get()).max(0) as f32

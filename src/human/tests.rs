@@ -45,7 +45,11 @@ fn a_seed_repeats_its_move_and_variety_spreads_them() {
 
 #[test]
 fn a_hanging_queen_is_taken_and_a_combination_is_often_missed() {
-    assert!(percent(&game(START, "e2e4 e7e5 g1f3 d8h4"), "f3h4", 1400, true) >= 85.0);
+    // Online, club players take about two in three of the queens that step into a piece's reach.
+    let hanging = game(START, "e2e4 e7e5 g1f3 d8h4");
+    assert!(percent(&hanging, "f3h4", 1400, true) >= 67.0);
+    assert!(percent(&hanging, "f3h4", 2600, true) >= 90.0);
+    assert!(percent(&hanging, "f3h4", 1400, false) >= 99.0);
     // The bishop draws the king away from the queen.
     let trap = game(START, "e2e4 c7c5 d2d4 c5d4 c2c3 d4c3 b1c3 d7d6 f1c4 g8f6 e4e5 d6e5");
     let [club, attentive] =
@@ -81,6 +85,18 @@ fn it_knows_the_theory_of_its_rating() {
         percent(&ruy_lopez, "a7a6", 2200, true) > 10.0 + percent(&ruy_lopez, "a7a6", 1100, true)
     );
     assert!(percent(&game(START, "d2d4 g8f6 c2c4 g7g6 b1c3"), "d7d5", 1800, true) > 10.0);
+}
+
+#[test]
+fn an_early_mate_is_played_though_collections_lack_such_games() {
+    for (moves, mate) in [
+        ("e2e4 e7e5 d1h5 b8c6 f1c4 g8f6", "h5f7"),
+        ("e2e4 e7e5 f1c4 b8c6 d1f3 d7d6", "f3f7"),
+        ("f2f3 e7e5 g2g4", "d8h4"),
+    ] {
+        let chance = percent(&game(START, moves), mate, 1500, true);
+        assert!(chance > 75.0, "{moves}: {chance}");
+    }
 }
 
 /// The mean over positions of the chance of the likeliest move.

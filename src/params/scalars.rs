@@ -269,19 +269,19 @@ scalars! {
         /// How much each pawn beyond that counts against a move, in hundredths of log-odds.
         aversion_400 = 0 in 0..=2000;
         aversion_1000 = 10 in 0..=2000;
-        aversion_1600 = 70 in 0..=2000;
+        aversion_1600 = 75 in 0..=2000;
         aversion_2200 = 70 in 0..=2000;
         aversion_2800 = 300 in 0..=2000;
-        /// How far that aversion may change the fitted chance of the favourite move.
-        firmness_percent = 0 in 0..=100;
+        /// How much too high the fitted log-odds of a clear favourite are, in percent.
+        doubt_percent = 10 in 0..=50;
         /// The loss that a player without oversights accepts, and its aversion beyond that.
         attentive_tolerance = 100 in 0..=500;
         attentive_aversion = 500 in 0..=2000;
         /// How freely it chooses at each rating, in percent of what the fit says.
         temperature_400 = 110 in 10..=300;
-        temperature_1000 = 102 in 10..=300;
-        temperature_1600 = 103 in 10..=300;
-        temperature_2200 = 103 in 10..=300;
+        temperature_1000 = 100 in 10..=300;
+        temperature_1600 = 100 in 10..=300;
+        temperature_2200 = 100 in 10..=300;
         temperature_2800 = 75 in 10..=300;
         /// What is added to the fitted log-odds of noticing a move at each rating, in hundredths.
         alertness_400 = 10 in -500..=1000;

@@ -6,7 +6,9 @@ use serde::Serialize;
 use super::Reviewed;
 use super::lesson::{FindingEntry, MoveEntry, hundredths};
 use crate::chess::{Color, Outcome};
-use crate::coach::{AUDIENCE_RATINGS, Estimate, Evidence, Habits, Mark, Tally, Topic, Verdict};
+use crate::coach::{
+    AUDIENCE_RATINGS, Estimate, Evidence, Habits, Mark, MistakeCount, Topic, Verdict,
+};
 use crate::pgn::{Annotated, PgnGame};
 
 const THINGS_TO_PRACTISE: usize = 3;
@@ -183,7 +185,7 @@ fn player(reviewed: &[Reviewed]) -> PlayerEntry {
         .iter()
         .filter(|one| one.brief.wants_habits)
         .for_each(|one| habits += &one.review.habits);
-    let entry = |(topic, tally): (Topic, Tally)| HabitEntry {
+    let entry = |(topic, tally): (Topic, MistakeCount)| HabitEntry {
         group: topic.group(),
         name: topic.name(),
         made: tally.made as u32,
