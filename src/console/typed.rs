@@ -130,7 +130,7 @@ fn why_not(
 ) -> String {
     let (us, name) = (position.turn(), role_name(role));
     let reaches = |&from: &Square| {
-        let attacked = attacks::attacks(from, role.of(us), position.occupied()).contains(to);
+        let attacked = position.attacks_from(from).contains(to);
         if role != Role::Pawn {
             return attacked;
         }

@@ -82,8 +82,7 @@ fn doubt_the_favourite(chances: &mut [f32], share: f32) {
     if let Some(favourite) = chances.iter_mut().find(|chance| **chance > 0.5) {
         *favourite *= ((1.0 - *favourite).max(1e-6) / *favourite).powf(share);
     }
-    let total: f32 = chances.iter().sum();
-    chances.iter_mut().for_each(|chance| *chance /= total);
+    super::normalise(chances);
 }
 
 /// The logarithms of the chances, less a penalty for what each move falls short of the best.

@@ -181,8 +181,14 @@ fn faces_bare_king(position: &Position) -> bool {
     !position.by_color(!position.turn()).more_than_one()
 }
 
-fn dot<const N: usize>(weights: &[f32; N], values: &[f32; N]) -> f32 {
+pub fn dot<const N: usize>(weights: &[f32; N], values: &[f32; N]) -> f32 {
     weights.iter().zip(values).map(|(weight, value)| weight * value).sum()
+}
+
+/// Scales the chances so that they add up to 1.
+fn normalise(chances: &mut [f32]) {
+    let total: f32 = chances.iter().sum();
+    chances.iter_mut().for_each(|chance| *chance /= total);
 }
 
 pub fn logistic(log_odds: f32) -> f32 {

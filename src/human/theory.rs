@@ -57,8 +57,7 @@ impl Theory {
                     chances[index] += f32::from(*games) * (-0.5 * (away / reach).powi(2)).exp();
                 }
             }
-            let total: f32 = chances.iter().sum();
-            chances.iter_mut().for_each(|chance| *chance /= total);
+            super::normalise(chances);
         }
     }
 }

@@ -16,7 +16,7 @@ use crate::human::choice::{
 };
 use crate::human::outlook::{self, OutlookFeatures};
 use crate::human::policy::{add_scaled, softmax};
-use crate::human::{Human, Model, logistic};
+use crate::human::{Human, Model, dot, logistic};
 use crate::lab::support::adam::{Moments, step_size};
 use crate::params::Params;
 use crate::progress::say;
@@ -80,8 +80,7 @@ pub fn fit(
 /// Without results to learn from, a lead keeps a middling worth.
 fn fit_outlook(results: &[(OutlookFeatures, f32)]) -> OutlookFeatures {
     let mut weights = super::most_likely(results, [1.0; _], |weights, (lead, result), gradient| {
-        let log_odds: f32 = weights.iter().zip(lead).map(|(weight, lead)| weight * lead).sum();
-        let slope = logistic(lead[0] + log_odds) - result;
+        let slope = logistic(lead[0] + dot(weights, lead)) - result;
         gradient.iter_mut().zip(lead).for_each(|(sum, lead)| *sum += slope * lead);
     });
     weights[0] += 1.0;

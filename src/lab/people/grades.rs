@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::puzzles::{self, Puzzle};
-use super::{Subject, percent};
+use super::{Subject, mean, percent};
 use crate::coach::grade::{SIGNS, WEIGHTS, signs};
 use crate::coach::{Line, Tactic, tactics};
-use crate::human::Human;
+use crate::human::{Human, dot};
 use crate::parallel;
 use crate::progress::{Progress, Threads, say};
 
@@ -66,8 +66,7 @@ pub fn run(args: &Args) -> Result<()> {
     let weights = if args.fit { least_squares(&graded) } else { WEIGHTS.map(|it| it.0) };
     let pairs =
         Vec::from_iter(graded.iter().map(|(signs, rating)| [dot(&weights, signs), *rating]));
-    let error =
-        (percent(pairs.iter().map(|[grade, rating]| (grade - rating).powi(2))) / 100.0).sqrt();
+    let error = mean(pairs.iter().map(|[grade, rating]| (grade - rating).powi(2))).sqrt();
     say!(
         "Grades of {count} puzzles: correlation {:.3}, root mean square error {error:.0}",
         correlation(&pairs)
@@ -97,10 +96,6 @@ fn report_motifs(puzzles: &[Puzzle]) {
     }
 }
 
-fn dot(a: &[f32; SIGNS], b: &[f32; SIGNS]) -> f32 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
 /// In thousands of points, the weights are of the size that the fit's steps suit.
 fn least_squares(graded: &[([f32; SIGNS], f32)]) -> [f32; SIGNS] {
     let weights = super::most_likely(graded, [0.1; SIGNS], |weights, (signs, rating), gradient| {
@@ -111,11 +106,9 @@ fn least_squares(graded: &[([f32; SIGNS], f32)]) -> [f32; SIGNS] {
 }
 
 fn correlation(pairs: &[[f32; 2]]) -> f64 {
-    let means = [0, 1].map(|side| percent(pairs.iter().map(|pair| pair[side])) / 100.0);
+    let means = [0, 1].map(|side| mean(pairs.iter().map(|pair| pair[side])));
     let moment = |a: usize, b: usize| {
-        percent(
-            pairs.iter().map(|it| (f64::from(it[a]) - means[a]) * (f64::from(it[b]) - means[b])),
-        )
+        mean(pairs.iter().map(|it| (f64::from(it[a]) - means[a]) * (f64::from(it[b]) - means[b])))
     };
     moment(0, 1) / (moment(0, 0) * moment(1, 1)).sqrt()
 }

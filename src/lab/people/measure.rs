@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use super::rated_game::Moment;
 use super::rated_games::{BANDS, Portion, RatedGames, by_band};
 use super::referee::Referee;
-use super::{Subject, openings, percent};
+use super::{Subject, mean, openings, percent};
 use crate::chess::{Move, Position};
 use crate::human::threats::{VALUES, material_threats};
 use crate::human::{Human, Persona, draw};
@@ -109,7 +109,7 @@ pub fn run(args: &Args) -> Result<()> {
         say!(
             "  {} positions; {:.1} ms a move, {:.1} at most; the threats agree with a capture search in {:.1}%",
             comparisons.len(),
-            percent(times()) / 100.0,
+            mean(times()),
             times().fold(0.0, f64::max),
             percent(comparisons.iter().map(|comparison| comparison.threats_agree)),
         );

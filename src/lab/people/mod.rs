@@ -117,12 +117,16 @@ pub fn run(args: &Args) -> Result<()> {
     output.write(model.to_bytes())
 }
 
-/// The mean of some figures from 0 to 1, in percent.
-fn percent(figures: impl IntoIterator<Item = impl Into<f64>>) -> f64 {
+fn mean(figures: impl IntoIterator<Item = impl Into<f64>>) -> f64 {
     let (sum, count) = figures
         .into_iter()
         .fold((0.0, 0.0), |(sum, count), figure| (sum + figure.into(), count + 1.0));
-    100.0 * sum / f64::max(count, 1.0)
+    sum / f64::max(count, 1.0)
+}
+
+/// The mean of some figures from 0 to 1, in percent.
+fn percent(figures: impl IntoIterator<Item = impl Into<f64>>) -> f64 {
+    100.0 * mean(figures)
 }
 
 /// The few weights under which the observations are likeliest. `add_slope` adds one observation's

@@ -6,13 +6,12 @@ use std::collections::HashMap;
 use anyhow::Result;
 
 use super::rated_games::{BANDS, Portion, RatedGames, band_of};
-use super::theory::common_positions;
+use super::theory::{PLIES, common_positions};
 use crate::chess::{Game, Key, Move};
 use crate::human::{Human, Persona, Rating};
 use crate::progress::say;
 
 const POSITIONS: usize = 200;
-const PLIES: usize = 24;
 /// The games of a band are compared at their mean rating, where there are this many.
 const LEAST_GAMES: usize = 30;
 
@@ -36,7 +35,7 @@ pub fn report(table: &RatedGames, human: &mut Human, held_out: Portion) -> Resul
         for (band, (_, band_name)) in BANDS.iter().enumerate() {
             let distances: Vec<_> =
                 visits.values().filter_map(|it| distance(human, it, band)).collect();
-            let mean = super::percent(distances.iter().copied()) / 100.0;
+            let mean = super::mean(distances.iter().copied());
             say!("  {name:10}{band_name:12}{mean:.3} in {} positions", distances.len());
         }
     }

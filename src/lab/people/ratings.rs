@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::percent;
 use super::rated_games::{Portion, RatedGames};
+use super::{mean, percent};
 use crate::chess::Color;
 use crate::coach::Evidence;
 use crate::human::Model;
@@ -71,12 +71,10 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn report(name: &str, sides: &[(Evidence, i32)]) {
-    let mean = |values: Vec<f64>| percent(values) / 100.0;
     let estimates = Vec::from_iter(sides.iter().map(|(evidence, elo)| (evidence.estimate(), *elo)));
-    let average = mean(sides.iter().map(|it| it.1.into()).collect());
-    let error =
-        mean(estimates.iter().map(|(it, elo)| (it.rating.get() - elo).abs().into()).collect());
-    let plain = mean(sides.iter().map(|it| (f64::from(it.1) - average).abs()).collect());
+    let average = mean(sides.iter().map(|it| it.1));
+    let error = mean(estimates.iter().map(|(it, elo)| (it.rating.get() - elo).abs()));
+    let plain = mean(sides.iter().map(|it| (f64::from(it.1) - average).abs()));
     let held = percent(
         estimates
             .iter()

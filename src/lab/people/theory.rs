@@ -9,7 +9,7 @@ use crate::chess::{Key, Position};
 use crate::human::theory::{Precedent, Theory};
 use crate::progress::say;
 
-const PLIES: usize = 24;
+pub const PLIES: usize = 24;
 /// A position in fewer games than this tells little, and would only swell the file.
 const LEAST_GAMES: u32 = 5;
 
