@@ -14,7 +14,7 @@ SELFPLAY ?= --games 500000 --nodes 200
 TRAIN ?= --from src/eval/nnue/farsight.nnue --keep 0.35 --epochs 2 --batch 4096 --rate 0.0006 \
 	--decay 0 --hindsight 0.4 --result-weight 0.02
 
-.PHONY: all build pgo dist test test-long test-slurm fuzz bench speed sprt gauntlet ladder learn loop openings
+.PHONY: all build pgo dist test test-long test-slurm fuzz bench speed sprt gauntlet ladder learn gpu loop openings
 
 all: build
 	cp $(ENGINE) $(EXE:.exe=)$(SUFFIX)
@@ -53,6 +53,10 @@ speed: build
 # Improves the embedded network until it is stopped. The same command resumes.
 learn: build
 	$(LAB) learn --out $(DATA)/learn
+
+# The kernels for `learn --gpu`. Rust's support for the card is unstable, and needs `rust-src`.
+gpu: build
+	cd gpu && RUSTC_BOOTSTRAP=1 cargo rustc --release --locked -- --emit asm=$(abspath $(RELEASE))/kernels.ptx
 
 # make sprt BASE=path/to/the/older/farsight
 sprt: build

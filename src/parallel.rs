@@ -23,6 +23,28 @@ pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     })
 }
 
+/// Lets `consume` go through the results of so many jobs, in the order in which they end. The
+/// threads keep one job each ahead of it, and no more.
+#[cfg(feature = "lab")]
+pub fn ahead<T: Send, R>(
+    jobs: usize,
+    threads: usize,
+    work: impl Fn(usize) -> T + Sync,
+    consume: impl FnOnce(crossbeam_channel::IntoIter<T>) -> R,
+) -> R {
+    thread::scope(|scope| {
+        let (sender, receiver) = crossbeam_channel::bounded(0);
+        for first in 0..threads {
+            let (sender, work) = (sender.clone(), &work);
+            scope.spawn(move || {
+                (first..jobs).step_by(threads).try_for_each(|job| sender.send(work(job))).is_ok()
+            });
+        }
+        drop(sender);
+        consume(receiver.into_iter())
+    })
+}
+
 /// Runs `work` for each job, with one `State` a thread, and hands the results to `take` in the
 /// jobs' order. `take` returns whether it wants more.
 pub fn in_order<State, T: Send>(

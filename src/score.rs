@@ -150,6 +150,35 @@ impl Score {
     }
 }
 
+/// What a score says about the true one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    Nothing,
+    /// The true score is this or more.
+    Lower,
+    /// The true score is this or less.
+    Upper,
+    Exact,
+}
+
+impl Bound {
+    pub fn from_bits(bits: u64) -> Self {
+        match bits & 3 {
+            0 => Self::Nothing,
+            1 => Self::Lower,
+            2 => Self::Upper,
+            _ => Self::Exact,
+        }
+    }
+
+    /// Whether `score`, with this bound, proves that the truth lies on its side of `mark`.
+    #[inline(always)]
+    pub fn proves(self, score: Score, mark: Score) -> bool {
+        let needed = if score >= mark { Self::Lower } else { Self::Upper };
+        self as u8 & needed as u8 != 0
+    }
+}
+
 /// The result to be expected, from 0 to 1, with a lead in units of score.
 pub fn expectation(lead: f32) -> f32 {
     1.0 / (1.0 + (-lead / Score::LOGISTIC_SCALE).exp())

@@ -32,6 +32,22 @@ fn notices(folder: &Path, arguments: &str) -> String {
 }
 
 #[test]
+fn a_run_on_the_emulated_card_learns_from_whole_games_and_goes_on_without_it() {
+    let folder = folder();
+    let (folder, learn) = (folder.path(), format!("{LEARN} --rate 0.003 --out run"));
+    succeed(LAB, folder, &format!("{learn} --emulate-gpu --gpu-games 8 --rounds 2"));
+    let games = succeed(LAB, folder, "inspect run/window/000001.games run/window/000002.games");
+    assert!(games.starts_with("24 games"), "{games}");
+    let [start, learned] = ["run/start.nnue", "run/network.nnue"].map(|it| folder.join(it));
+    assert!(positions(&learned) > positions(&start) + 500);
+    assert!(fs::read(&learned).unwrap()[64..90_000] != fs::read(&start).unwrap()[64..90_000]);
+    assert!(succeed(LAB, folder, &format!("{learn} --rounds 3")).contains("round 3"));
+
+    let refused = run_with_input(LAB, folder, &format!("{learn} --gpu missing.ptx"), "");
+    assert!(String::from_utf8(refused.stderr).unwrap().contains("cannot load missing.ptx"));
+}
+
+#[test]
 fn a_killed_run_ends_with_the_same_bytes_and_its_network_alone_can_go_on() {
     let folder = folder();
     let (folder, learn) =

@@ -7,6 +7,7 @@ mod attack_map;
 pub mod attacks;
 mod fen;
 mod game;
+mod key_history;
 mod keys;
 mod mate;
 mod movegen;
@@ -22,7 +23,8 @@ mod threats;
 
 pub use attack_map::{AttackMap, Attacks, Blockers, both_sides};
 pub use game::{Ending, Game, Outcome, Recent, Turn};
-pub use keys::{Key, KeyHistory, scramble};
+pub use key_history::KeyHistory;
+pub use keys::{Key, scramble};
 pub use movegen::{MAX_MOVES, MoveList, fill_ahead, pawn_attacks, pawn_pushes};
 pub use moves::{Move, MoveKind};
 pub use notation::move_number;

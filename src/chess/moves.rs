@@ -1,9 +1,8 @@
 //! A move in sixteen bits.
 
-use std::fmt;
 use std::num::NonZeroU16;
 
-use shakmaty::{CastlingMode, CastlingSide, Role, Square};
+use shakmaty::{CastlingSide, Role, Square};
 
 /// Bits 0-5 hold the origin, 6-11 the destination and 12-14 the [`MoveKind`]. Game files store
 /// these bits, so the layout is fixed. Castling is written as the king taking its own rook.
@@ -71,11 +70,5 @@ impl Move {
         let side = CastlingSide::from_king_side(self.to() > self.from());
         let on = |file| Square::from_coords(file, self.from().rank());
         (on(side.king_to_file()), on(side.rook_to_file()))
-    }
-}
-
-impl fmt::Debug for Move {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}", self.uci(CastlingMode::Chess960))
     }
 }

@@ -1,5 +1,7 @@
 //! Moves to and from text.
 
+use std::fmt;
+
 use shakmaty::CastlingMode;
 use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
@@ -18,6 +20,12 @@ impl Move {
             }
         }
         UciMove::Normal { from, to, promotion: self.promotion() }
+    }
+}
+
+impl fmt::Debug for Move {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}", self.uci(CastlingMode::Chess960))
     }
 }
 

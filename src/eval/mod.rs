@@ -2,12 +2,13 @@
 
 pub mod classical;
 mod endgame;
+pub mod known_win;
 pub mod nnue;
 pub mod wdl;
 
 use std::sync::Arc;
 
-pub use endgame::is_known_win;
+pub use known_win::is_known_win;
 
 use crate::chess::{Attacks, Changes, Position};
 use crate::params::Params;

@@ -7,7 +7,7 @@ mod time_budget;
 mod time_control;
 
 pub use limits::{Clock, Limits};
-pub use report::{Analysis, Bound, Event, PvLine};
+pub use report::{Analysis, Event, PvLine};
 pub use signal::Signal;
 pub use time_budget::{Stability, TimeBudget};
 pub use time_control::{TimeControl, read_clock_face};

@@ -3,36 +3,7 @@
 use std::time::Duration;
 
 use crate::chess::Move;
-use crate::score::{Depth, Ply, Score};
-
-/// What a score says about the true one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Bound {
-    Nothing,
-    /// The true score is this or more.
-    Lower,
-    /// The true score is this or less.
-    Upper,
-    Exact,
-}
-
-impl Bound {
-    pub fn from_bits(bits: u64) -> Self {
-        match bits & 3 {
-            0 => Self::Nothing,
-            1 => Self::Lower,
-            2 => Self::Upper,
-            _ => Self::Exact,
-        }
-    }
-
-    /// Whether `score`, with this bound, proves that the truth lies on its side of `mark`.
-    #[inline(always)]
-    pub fn proves(self, score: Score, mark: Score) -> bool {
-        let needed = if score >= mark { Self::Lower } else { Self::Upper };
-        self as u8 & needed as u8 != 0
-    }
-}
+use crate::score::{Bound, Depth, Ply, Score};
 
 /// A root move's score, and its principal variation (PV): the play expected to follow.
 #[derive(Clone, Debug, PartialEq, Eq)]

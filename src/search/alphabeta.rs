@@ -12,8 +12,7 @@ use super::picker::MovePicker;
 use super::searcher::Searcher;
 use super::tt::TtEntry;
 use crate::chess::{Move, Position};
-use crate::request::Bound;
-use crate::score::{Depth, Score};
+use crate::score::{Bound, Depth, Score};
 
 /// From this halfmove clock on, a stored score may have missed a fifty-move draw.
 const FIFTY_MOVES_NEAR: u16 = 90;

@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::node::{Best, Candidate};
 use super::root::RootState;
 use super::searcher::Searcher;
-use crate::request::{Analysis, Bound, Event, PvLine};
-use crate::score::Score;
+use crate::request::{Analysis, Event, PvLine};
+use crate::score::{Bound, Score};
 
 /// Root moves and bounds are reported only in a search that a person has time to watch.
 const ANNOUNCE_MOVES_AFTER: Duration = Duration::from_secs(2);

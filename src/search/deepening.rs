@@ -7,8 +7,8 @@ use super::mate_hunt::{Hunter, MateHunt};
 use super::node::{Root, Task, Window};
 use super::picker::MovePicker;
 use super::searcher::Searcher;
-use crate::request::{Analysis, Bound, Event, PvLine, Stability};
-use crate::score::{Depth, Ply, Score};
+use crate::request::{Analysis, Event, PvLine, Stability};
+use crate::score::{Bound, Depth, Ply, Score};
 
 /// Enough to settle most mates in three at once.
 const LEAST_SOLVER_NODES: u64 = 10_000;

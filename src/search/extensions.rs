@@ -5,8 +5,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use super::node::{Node, NodeKind, NonPv, Step, Task, Window};
 use super::searcher::Searcher;
 use crate::chess::Move;
-use crate::request::Bound;
-use crate::score::Depth;
+use crate::score::{Bound, Depth};
 
 impl Searcher<'_> {
     /// Singular extension (SE). The node is searched without its TT move. If all else falls well

@@ -3,8 +3,8 @@
 
 use super::mate_solver::{MateSolver, Paused};
 use super::searcher::Searcher;
-use crate::request::{Analysis, Bound, Event, PvLine};
-use crate::score::{Ply, Score};
+use crate::request::{Analysis, Event, PvLine};
+use crate::score::{Bound, Ply, Score};
 
 impl<'a> Searcher<'a> {
     /// Only the first thread solves.

@@ -7,8 +7,7 @@ use arrayvec::ArrayVec;
 use super::history::QuietMove;
 use super::tt::TtEntry;
 use crate::chess::{Move, Position};
-use crate::request::Bound;
-use crate::score::{Depth, Score};
+use crate::score::{Bound, Depth, Score};
 
 /// `Break` settles the node with a score; `Continue` hands on what the step learned.
 pub type Step<T = ()> = ControlFlow<Score, T>;

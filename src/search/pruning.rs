@@ -9,8 +9,7 @@ use super::reductions::ONE_PLY;
 use super::searcher::Searcher;
 use super::tt::TtEntry;
 use crate::chess::Position;
-use crate::request::Bound;
-use crate::score::{Depth, Ply, Score};
+use crate::score::{Bound, Depth, Ply, Score};
 
 impl Searcher<'_> {
     /// Reverse futility pruning (RFP). A mover who stands far above beta will find some move that

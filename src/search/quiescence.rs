@@ -8,8 +8,7 @@ use super::picker::MovePicker;
 use super::searcher::Searcher;
 use super::tt::TtEntry;
 use crate::chess::{Move, Position};
-use crate::request::Bound;
-use crate::score::{Depth, Score};
+use crate::score::{Bound, Depth, Score};
 
 impl Searcher<'_> {
     /// `depth` is zero at the horizon and negative beyond it.

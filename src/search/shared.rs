@@ -7,8 +7,8 @@ use super::correction_history::CorrectionHistory;
 use super::tt::TtView;
 use crate::chess::{Game, Move};
 use crate::params::Params;
-use crate::request::{Analysis, Bound, Limits, PvLine, Signal};
-use crate::score::Score;
+use crate::request::{Analysis, Limits, PvLine, Signal};
+use crate::score::{Bound, Score};
 use crate::tablebase::{Probing, RootVerdicts};
 
 /// What the threads of a search write to, besides the table.

@@ -12,8 +12,7 @@ use bytemuck::Zeroable;
 use super::helpers::Helpers;
 use crate::chess::{Key, Move};
 use crate::memory::{HugeSlice, prefetch};
-use crate::request::Bound;
-use crate::score::{Depth, Ply, Score, TtScore};
+use crate::score::{Bound, Depth, Ply, Score, TtScore};
 
 /// Searches are numbered modulo this, so that old entries give way.
 const AGES: u8 = 32;

@@ -33,8 +33,8 @@ pub fn elect(own: Analysis, helpers: Vec<Analysis>) -> Analysis {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::request::{Bound, PvLine};
-    use crate::score::{Depth, Ply};
+    use crate::request::PvLine;
+    use crate::score::{Bound, Depth, Ply};
 
     /// The move and depth that win, of each thread's move, score and depth.
     fn winner(opinions: &[(u16, Score, i32)]) -> (u16, i32) {

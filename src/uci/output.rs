@@ -7,7 +7,8 @@ use std::process;
 use crate::chess::{Move, Position};
 use crate::engine::{Report, Settings};
 use crate::eval::wdl::WinModel;
-use crate::request::{Analysis, Bound, Event, PvLine};
+use crate::request::{Analysis, Event, PvLine};
+use crate::score::Bound;
 
 /// Writes whole lines at once. With nobody left to read them, the engine's work is done.
 fn say(lines: impl Display) {

@@ -19,12 +19,5 @@ mod survey;
 pub use accumulator::AccumulatorStack;
 pub use motifs::{MOTIF_SIZES, MOTIFS};
 pub use network::Network;
-pub use shape::{KingBuckets, Shape};
+pub use shape::{KingBuckets, MAX_MOTIF_WEIGHT, Perspective, SCALE, Shape, TILE};
 pub use survey::MotifList;
-
-/// Widths are multiples of this many units, which is as many as stay in registers.
-pub const TILE: usize = 64;
-/// What 1.0 becomes in a weight or a unit. A coarser grain blurs the values enough to lose games.
-pub const SCALE: i16 = 512;
-/// A motif's weight has eight bits.
-pub const MAX_MOTIF_WEIGHT: i16 = 127;

@@ -3,10 +3,18 @@
 use std::fmt;
 
 use anyhow::{Result, ensure};
+use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
-use super::{MOTIFS, TILE};
+use super::MOTIFS;
 use crate::chess::{Color, File, Placed, Square};
+
+/// Widths are multiples of this many units, which is as many as stay in registers.
+pub const TILE: usize = 64;
+/// What 1.0 becomes in a weight or a unit. A coarser grain blurs the values enough to lose games.
+pub const SCALE: i16 = 512;
+/// A motif's weight has eight bits.
+pub const MAX_MOTIF_WEIGHT: i16 = 127;
 
 /// The bucket of each square that a side's own king can be seen on: a1 to d1, a2 to d2 and so on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,12 +48,12 @@ impl KingBuckets {
     }
 
     /// For each bucket, the one of `coarser` that holds all its squares, if there always is one.
-    pub fn parents_in(&self, coarser: &Self) -> Option<Vec<usize>> {
-        let mut parents = vec![None; self.count()];
+    pub fn parents_in(&self, coarser: &Self) -> Option<ArrayVec<usize, { Self::MOST }>> {
+        let mut parents = [None; Self::MOST];
         for (bucket, parent) in self.0.into_iter().zip(coarser.0.map(usize::from)) {
             (*parents[usize::from(bucket)].get_or_insert(parent) == parent).then_some(())?;
         }
-        parents.into_iter().collect()
+        parents.into_iter().take(self.count()).collect()
     }
 }
 
@@ -161,8 +169,8 @@ mod tests {
     #[test]
     fn standard_king_buckets_refine_each_other() {
         let [one, four, eight] = [1, 4, 8].map(|count| KingBuckets::standard(count).unwrap());
-        assert_eq!(four.parents_in(&one), Some(vec![0; 4]));
-        assert_eq!(eight.parents_in(&four), Some(vec![0, 0, 1, 1, 2, 2, 3, 3]));
+        assert_eq!(four.parents_in(&one).unwrap()[..], [0; 4]);
+        assert_eq!(eight.parents_in(&four).unwrap()[..], [0, 0, 1, 1, 2, 2, 3, 3]);
         assert_eq!(four.parents_in(&eight), None);
     }
 

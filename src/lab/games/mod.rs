@@ -4,6 +4,7 @@
 pub mod duel;
 pub mod elo;
 pub mod genes;
+pub mod gpu;
 pub mod inspect;
 pub mod opening;
 pub mod pace;
@@ -23,11 +24,11 @@ use serde::{Deserialize, Serialize};
 use crate::chess::Position;
 use crate::parallel;
 use crate::progress::Threads;
-use crate::random::rng_for;
+use crate::random::{SeededRng, rng_for};
 use crate::request::Limits;
 use crate::search::Search;
 use duel::Duels;
-use opening::OpeningRecipe;
+use opening::{OpeningRecipe, UnjudgedStart};
 use player::Player;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -54,14 +55,21 @@ impl SelfPlay {
         referee::play(start, referee::CONVERTED, |game| search.analyse(game, &limits).best())
     }
 
-    fn start(&self, search: &mut Search, number: u64) -> Position {
-        let recipe = OpeningRecipe {
+    fn recipe(&self) -> OpeningRecipe {
+        OpeningRecipe {
             chess960_percent: self.chess960_percent,
             weighted: self.weighted_openings,
             nodes: self.nodes.min(OpeningRecipe::PLAYABLE.nodes),
             ..OpeningRecipe::PLAYABLE
-        };
-        let rng = &mut rng_for(self.seed, number);
+        }
+    }
+
+    fn candidate(&self, rng: &mut SeededRng) -> UnjudgedStart {
+        self.recipe().candidate(rng.random_ratio(self.endings_percent, 100), rng)
+    }
+
+    fn start(&self, search: &mut Search, number: u64) -> Position {
+        let (recipe, rng) = (self.recipe(), &mut rng_for(self.seed, number));
         search.clear();
         match rng.random_ratio(self.endings_percent, 100) {
             true => recipe.draw_ending(rng, search),

@@ -10,6 +10,16 @@ use crate::random::SeededRng;
 use crate::request::Limits;
 use crate::search::Search;
 
+const ENDING_MEN: RangeInclusive<usize> = 4..=10;
+/// Large leads are welcome in an ending, since fortresses hide among them.
+const ENDING_LEAD: i32 = 2500;
+
+/// A start that no search has judged yet, and the lead that it may show.
+pub struct UnjudgedStart {
+    pub position: Position,
+    pub max_lead: i32,
+}
+
 #[derive(Clone, Debug)]
 pub struct OpeningRecipe {
     /// Random plies to play, or one more, so that either side may be left to move.
@@ -30,11 +40,7 @@ impl OpeningRecipe {
 
     pub fn draw(&self, rng: &mut SeededRng, search: &mut Search) -> Position {
         loop {
-            let start = match rng.random_ratio(self.chess960_percent, 100) {
-                true => Position::chess960(rng.random_range(0..960)),
-                false => Position::default(),
-            };
-            if let Some(opening) = self.try_from(&start, rng, search) {
+            if let Some(opening) = self.try_from(&self.first_position(rng), rng, search) {
                 return opening;
             }
         }
@@ -46,6 +52,41 @@ impl OpeningRecipe {
         rng: &mut SeededRng,
         search: &mut Search,
     ) -> Option<Position> {
+        self.judge(self.play_randomly(start, rng)?, search)
+    }
+
+    /// An ending that the search does not find over already.
+    pub fn draw_ending(&self, rng: &mut SeededRng, search: &mut Search) -> Position {
+        let recipe = Self { lead: 0..=ENDING_LEAD, ..self.clone() };
+        let men = rng.random_range(ENDING_MEN);
+        loop {
+            if let Some(ending) = recipe.judge(random_ending(men, rng), search) {
+                return ending;
+            }
+        }
+    }
+
+    /// An opening or an ending that has a legal move.
+    pub fn candidate(&self, is_ending: bool, rng: &mut SeededRng) -> UnjudgedStart {
+        loop {
+            let (position, max_lead) = match is_ending {
+                true => (Some(random_ending(rng.random_range(ENDING_MEN), rng)), ENDING_LEAD),
+                false => (self.play_randomly(&self.first_position(rng), rng), *self.lead.end()),
+            };
+            if let Some(position) = position.filter(|position| position.count_moves() > 0) {
+                return UnjudgedStart { position, max_lead };
+            }
+        }
+    }
+
+    fn first_position(&self, rng: &mut SeededRng) -> Position {
+        match rng.random_ratio(self.chess960_percent, 100) {
+            true => Position::chess960(rng.random_range(0..960)),
+            false => Position::default(),
+        }
+    }
+
+    fn play_randomly(&self, start: &Position, rng: &mut SeededRng) -> Option<Position> {
         let mut position = start.clone();
         for _ in 0..self.plies + usize::from(rng.random::<bool>()) {
             let mv = match self.weighted {
@@ -54,18 +95,7 @@ impl OpeningRecipe {
             };
             position = position.play(mv);
         }
-        self.judge(position, search)
-    }
-
-    /// An ending of 4 to 10 men that the search does not find over already. Large leads are
-    /// welcome, since fortresses hide among them.
-    pub fn draw_ending(&self, rng: &mut SeededRng, search: &mut Search) -> Position {
-        let (recipe, men) = (Self { lead: 0..=2500, ..self.clone() }, rng.random_range(4..=10));
-        loop {
-            if let Some(ending) = recipe.judge(random_ending(men, rng), search) {
-                return ending;
-            }
-        }
+        Some(position)
     }
 
     fn judge(&self, position: Position, search: &mut Search) -> Option<Position> {

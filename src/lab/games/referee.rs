@@ -28,8 +28,7 @@ pub fn play(
 ) -> Record {
     let (mut game, mut plies) = (Game::new(start.clone()), Vec::new());
     let outcome = loop {
-        let ended = game.ending().map(|ending| ending.outcome());
-        if let Some(outcome) = ended.or_else(|| adjudicate(&plies, game.position(), winning_lead)) {
+        if let Some(outcome) = outcome(&game, &plies, winning_lead) {
             break outcome;
         }
         let (mv, score) = choose(&game).expect("a game that has not ended has a move");
@@ -37,6 +36,12 @@ pub fn play(
         game.play(mv);
     };
     Record { start, plies, outcome }
+}
+
+/// How a game has ended, by the rules or by its scores, if it has.
+pub fn outcome(game: &Game, plies: &[(Move, Score)], winning_lead: i32) -> Option<Outcome> {
+    let ended = game.ending().map(|ending| ending.outcome());
+    ended.or_else(|| adjudicate(plies, game.position(), winning_lead))
 }
 
 fn adjudicate(plies: &[(Move, Score)], position: &Position, winning_lead: i32) -> Option<Outcome> {

@@ -47,14 +47,14 @@ pub struct Starts {
 }
 
 impl Starts {
-    pub fn work(&self, seed: u64, nodes: u64) -> Work {
-        Work::SelfPlay(SelfPlay {
+    pub fn games(&self, seed: u64, nodes: u64) -> SelfPlay {
+        SelfPlay {
             seed,
             nodes,
             chess960_percent: self.chess960,
             endings_percent: self.endings,
             weighted_openings: !self.uniform_openings,
-        })
+        }
     }
 }
 
@@ -70,7 +70,7 @@ pub fn run(args: &Args) -> Result<()> {
         args.out.display()
     );
 
-    let work = args.starts.work(seed, args.nodes);
+    let work = Work::SelfPlay(args.starts.games(seed, args.nodes));
     let (progress, mut positions) = (Progress::new(args.games, "games"), 0);
     runner.run(&work, first..first.saturating_add(args.games), |game| {
         positions += Record::decode(&game)?.plies.len() as u64;

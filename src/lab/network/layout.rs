@@ -71,7 +71,7 @@ impl Layout {
             .chain(across(self.motif_row(MOTIFS)..self.factoriser.rows(), self.motif_slices()))
     }
 
-    fn motif_slices(&self) -> usize {
+    pub fn motif_slices(&self) -> usize {
         self.shape.motif_units / TILE
     }
 }

@@ -4,8 +4,10 @@
 mod backprop;
 pub mod checkpoint;
 mod factoriser;
+mod gpu;
 mod layout;
 pub mod learn;
+mod loss;
 pub mod optimiser;
 mod sample;
 mod shape_args;

@@ -8,7 +8,7 @@ use super::layout::MAX_WEIGHT;
 use super::tile::Tile;
 use super::weights::FloatWeights;
 use crate::eval::nnue::TILE;
-use crate::lab::support::adam::{self, SECOND_DECAY};
+use crate::lab::support::moments::{self, SECOND_DECAY};
 
 #[derive(Clone, Copy)]
 pub struct StepSize {
@@ -73,7 +73,7 @@ fn update(rows: &[usize], arrays: [&mut [Tile]; 4], warmth: &[f32], step: StepSi
         let (weights, first, second) = (&mut weights[row], &mut first[row].0, &mut second[row].0);
         let stride = step.rate * warmth[row].sqrt();
         for lane in 0..TILE {
-            let direction = adam::direction(&mut first[lane], &mut second[lane], slopes[lane]);
+            let direction = moments::direction(&mut first[lane], &mut second[lane], slopes[lane]);
             weights.0[lane] = kept * weights.0[lane] - stride * direction;
         }
         weights.clamp(-MAX_WEIGHT, MAX_WEIGHT);

@@ -5,6 +5,7 @@ use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use super::backprop::{MiniBatch, Workspace, forward};
+use super::loss::Loss;
 use super::optimiser::{Optimiser, StepSize};
 use super::sample::Sample;
 use super::weights::FloatWeights;
@@ -14,30 +15,9 @@ use crate::lab::games::records::{Labeller, Record, Target};
 /// The games to unpack at a time: about 350,000 positions, so a batch holds one or two from each.
 pub const GAMES_UNPACKED: usize = 4096;
 
-/// The loss is the squared error and this much cross-entropy. The squared error alone is flat
-/// where the network is sure, so it could never unlearn a fortress that it takes for a win.
-const CROSS_ENTROPY: f32 = 0.03;
-
 pub struct Trainer {
     pool: ThreadPool,
     workspaces: Vec<Workspace>,
-}
-
-/// Squared errors, added up.
-#[derive(Clone, Copy, Default)]
-pub struct Loss {
-    sum: f64,
-    pub samples: u64,
-}
-
-impl Loss {
-    pub fn mean(self) -> f64 {
-        self.sum / self.samples.max(1) as f64
-    }
-
-    pub fn add(&mut self, other: Self) {
-        (self.sum, self.samples) = (self.sum + other.sum, self.samples + other.samples);
-    }
 }
 
 impl Trainer {
@@ -115,21 +95,11 @@ fn judge(
     batch: &MiniBatch,
     workspaces: &mut Vec<Workspace>,
 ) -> (Loss, Vec<f32>) {
-    let mut loss = Loss { sum: 0.0, samples: batch.samples.len() as u64 };
-    let slope = |(output, sample): (f32, &Sample)| {
-        let (error, slope) = error_and_slope(output, sample.target);
-        loss.sum += f64::from(error * error);
-        slope
-    };
+    let mut loss = Loss::default();
+    let slope = |(output, sample): (f32, &Sample)| loss.judge(output, sample.target);
     let slopes = outputs(weights, batch, workspaces).into_iter().zip(batch.samples).map(slope);
     let slopes = slopes.collect();
     (loss, slopes)
-}
-
-fn error_and_slope(output: f32, target: Target) -> (f32, f32) {
-    let predicted = 1.0 / (1.0 + (-output).exp());
-    let error = predicted - target.nearest_to(predicted);
-    (error, error * (2.0 * predicted * (1.0 - predicted) + CROSS_ENTROPY))
 }
 
 /// One of `count` nearly equal parts.
@@ -145,6 +115,7 @@ mod tests {
     use crate::chess::testing::{position, random_positions};
     use crate::eval::nnue::{AccumulatorStack, KingBuckets};
     use crate::lab::network::backprop::backward;
+    use crate::lab::network::loss::CROSS_ENTROPY;
     use crate::random::rng_for;
     use crate::score::Score;
 

@@ -114,7 +114,8 @@ fn growth(old: &Shape, new: &Shape) -> Result<Vec<usize>> {
     ensure!(old.width <= new.width, "it needs a --width of {} or more", old.width);
     ensure!(old.motif_units <= new.motif_units, "it needs {} --motif-units", old.motif_units);
     ensure!(old.output_buckets == new.output_buckets, "it needs --buckets {}", old.output_buckets);
-    new.king_buckets.parents_in(&old.king_buckets).context("king buckets can only be divided")
+    let parents = new.king_buckets.parents_in(&old.king_buckets);
+    Ok(parents.context("king buckets can only be divided")?.to_vec())
 }
 
 /// A row as the network has it: with its factors added, and within its limit.

@@ -3,6 +3,7 @@
 pub mod adam;
 mod args;
 mod lock;
+pub mod moments;
 pub mod peer;
 pub mod plot;
 pub mod statistics;

@@ -48,6 +48,12 @@ impl Collection {
         Ok(())
     }
 
+    pub fn append(&mut self, other: Self) {
+        let before = self.len();
+        self.files.extend(other.files.into_iter().map(|(path, first)| (path, before + first)));
+        self.games.extend(other.games);
+    }
+
     pub fn len(&self) -> usize {
         self.games.len()
     }

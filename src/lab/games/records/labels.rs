@@ -3,7 +3,7 @@
 //! The result is the truth, but noisy; a search's score is steady, but only as wise as its player.
 //! TD(λ) lies between the two: it averages a position's score with those that followed.
 
-use super::Record;
+use super::{Record, Target};
 use crate::chess::Position;
 use crate::eval::is_known_win;
 use crate::score::{Depth, Ply};
@@ -15,23 +15,6 @@ const UNSETTLED_PLIES: usize = 2;
 const ENDING_MEN: [f32; 2] = [5.0, 12.0];
 /// A tablebase win is taught as at least this. Above it, the search's scores show the way forward.
 const CERTAIN: f32 = 0.96;
-
-/// The mover's expected result, from 0 to 1, as far as it is known.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Target {
-    least: f32,
-    most: f32,
-}
-
-impl Target {
-    pub fn exactly(expectation: f32) -> Self {
-        Self { least: expectation, most: expectation }
-    }
-
-    pub fn nearest_to(self, expectation: f32) -> f32 {
-        expectation.max(self.least).min(self.most)
-    }
-}
 
 #[derive(Clone, Default)]
 pub struct Labeller {

@@ -3,11 +3,13 @@
 mod collection;
 pub mod file;
 mod labels;
+mod target;
 
 use anyhow::{Context, Result, bail, ensure};
 pub use collection::Collection;
 pub use file::Appender;
-pub use labels::{Labeller, Target};
+pub use labels::Labeller;
+pub use target::Target;
 
 use crate::chess::{Color, Move, Outcome, Position};
 use crate::score::{Ply, Score, TtScore};

@@ -5,6 +5,7 @@
 //! saved is a running average of them.
 
 mod folder;
+mod gpu_args;
 mod history;
 mod mix;
 mod rating;
@@ -18,21 +19,27 @@ use std::time::Instant;
 use anyhow::Result;
 use rand::seq::SliceRandom;
 
+use super::gpu;
+use super::loss::Loss;
 use super::optimiser::StepSize;
 use super::sample::Sample;
 use super::shape_args::ShapeArgs;
-use super::trainer::{GAMES_UNPACKED, Loss, Trainer, part};
+use super::trainer::{GAMES_UNPACKED, Trainer, part};
 use crate::eval::Evaluation;
 use crate::eval::nnue::Network;
+use crate::lab::games::gpu::GpuGames;
 use crate::lab::games::player::Player;
 use crate::lab::games::records::{Collection, Labeller};
 use crate::lab::games::selfplay::Starts;
-use crate::lab::games::{Runner, Venue};
+use crate::lab::games::{Runner, SelfPlay, Venue, Work};
+use crate::lab::gpu::Card;
 use crate::lab::support::{fraction, nodes, seed};
+use crate::parallel;
 use crate::progress::say;
 use crate::random::rng_for;
 use crate::tablebase::Probing;
 use folder::Folder;
+use gpu_args::GpuArgs;
 use history::Round;
 use state::LearnState;
 
@@ -97,6 +104,14 @@ pub struct Args {
     seed: u64,
     #[command(flatten)]
     venue: Venue,
+    #[command(flatten)]
+    gpu: GpuArgs,
+}
+
+impl Args {
+    fn games_of(&self, network: &Network) -> SelfPlay {
+        self.starts.games(self.seed ^ u64::from(network.checksum()), self.nodes)
+    }
 }
 
 fn hours(text: &str) -> Result<f64, &'static str> {
@@ -111,6 +126,7 @@ pub fn run(args: &Args) -> Result<()> {
         ending_result_weight: args.ending_result_weight,
         tablebases: args.syzygy.as_deref().map(Probing::for_command).transpose()?,
     };
+    let card = args.gpu.card()?;
     let folder =
         Folder::open(&args.out, args.from.as_deref(), |shape| args.shape.applied_to(shape))?;
     let mut state = folder.resume(args.seed)?;
@@ -123,7 +139,17 @@ pub fn run(args: &Args) -> Result<()> {
     );
 
     let trainer = Trainer::new(args.venue.threads.count())?;
-    let mut learner = Learner { args, folder, state, labeller, trainer };
+    let network = Arc::new(state.network()?);
+    let gpu_games = card.as_ref().map(|card| {
+        GpuGames::start(
+            card,
+            &args.games_of(&network),
+            network,
+            args.gpu.gpu_games as usize,
+            args.games as usize,
+        )
+    });
+    let mut learner = Learner { args, folder, state, labeller, trainer, gpu_games, card };
     while args.rounds.is_none_or(|rounds| learner.state.header.round < rounds)
         && args.hours.is_none_or(|hours| started.elapsed().as_secs_f64() < 3600.0 * hours)
     {
@@ -139,6 +165,8 @@ struct Learner<'a> {
     state: LearnState,
     labeller: Labeller,
     trainer: Trainer,
+    gpu_games: Option<GpuGames>,
+    card: Option<Card>,
 }
 
 impl Learner<'_> {
@@ -182,12 +210,17 @@ impl Learner<'_> {
     fn play(&self) -> Result<Collection> {
         let (args, round) = (self.args, self.state.header.round);
         let network = Arc::new(self.state.network()?);
-        let work = args.starts.work(args.seed ^ u64::from(network.checksum()), args.nodes);
-        let runner = Runner::new(player(&network), &args.venue, &args.out.join("shards"));
         let mut file = self.folder.window.append_to(round)?;
         let first = round * args.games;
-        let jobs = first + file.games().min(args.games)..first + args.games;
-        runner.run(&work, jobs, |game| file.append(&game))?;
+        let mut jobs = first + file.games().min(args.games)..first + args.games;
+        if let Some(games) = &self.gpu_games {
+            games.play_with(network);
+            jobs.try_for_each(|_| file.append(&games.next()?))?;
+        } else {
+            let runner = Runner::new(player(&network), &args.venue, &args.out.join("shards"));
+            runner
+                .run(&Work::SelfPlay(args.games_of(&network)), jobs, |game| file.append(&game))?;
+        }
         Ok(self.folder.window.games([round]))
     }
 
@@ -211,15 +244,30 @@ impl Learner<'_> {
 
         let (mut order, mut rng) = (Vec::from_iter(0..games.len()), rng_for(args.seed, round));
         order.shuffle(&mut rng);
-        let (shares, mut loss) = (order.len().div_ceil(GAMES_UNPACKED), Loss::default());
-        for share in 0..shares {
+        let shares = order.len().div_ceil(GAMES_UNPACKED);
+        let Self { state, trainer, labeller, .. } = self;
+        let samples = |trainer: &Trainer, share: usize| {
             let records = games.read(part(&order, share, shares))?;
-            let mut samples = self.trainer.unpack(&records, &self.labeller, &shape);
-            mix::balance_by_men(&mut samples, &mut rng);
-            mix::add_tablebase_positions(&mut samples, &self.labeller, &shape, &mut rng);
-            samples.shuffle(&mut rng);
-            let optimiser = &mut self.state.optimiser;
-            loss.add(self.trainer.train(optimiser, &mut samples, args.batch as usize, |_| step));
+            let mut samples = trainer.unpack(&records, labeller, &shape);
+            let rng = &mut rng_for(args.seed ^ !round, share as u64);
+            mix::balance_by_men(&mut samples, rng);
+            mix::add_tablebase_positions(&mut samples, labeller, &shape, rng);
+            samples.shuffle(rng);
+            Ok(samples)
+        };
+        let (optimiser, batch) = (&mut state.optimiser, args.batch as usize);
+        if let Some(card) = &self.card {
+            return parallel::ahead(
+                shares,
+                args.venue.threads.count(),
+                |share| samples(trainer, share),
+                |sets| gpu::train(card, optimiser, sets, batch, step),
+            );
+        }
+        let mut loss = Loss::default();
+        for share in 0..shares {
+            let mut samples = samples(trainer, share)?;
+            loss.add(trainer.train(optimiser, &mut samples, batch, |_| step));
         }
         Ok(loss)
     }

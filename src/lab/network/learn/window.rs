@@ -4,6 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use rayon::prelude::*;
 
 use crate::files;
 use crate::lab::games::records::{Appender, Collection};
@@ -33,10 +34,13 @@ impl ReplayWindow {
 
     /// The games of these rounds, but for files that are gone or damaged.
     pub fn games(&self, rounds: impl IntoIterator<Item = u64>) -> Collection {
+        let paths = rounds.into_iter().map(|round| self.path(round)).filter(|path| path.exists());
+        let files = Vec::from_iter(paths).into_par_iter().map(|path| Collection::load(&[path]));
         let mut games = Collection::default();
-        for path in rounds.into_iter().map(|round| self.path(round)).filter(|path| path.exists()) {
-            if let Err(error) = games.add_file(&path) {
-                eprintln!("{error:#}; going on without it");
+        for file in files.collect::<Vec<_>>() {
+            match file {
+                Ok(more) => games.append(more),
+                Err(error) => eprintln!("{error:#}; going on without it"),
             }
         }
         games

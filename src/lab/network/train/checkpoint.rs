@@ -10,7 +10,7 @@ use crate::files::{self, Format};
 use crate::lab::network::checkpoint::{CheckpointReader, CheckpointWriter, MAX_FILE_BYTES};
 use crate::lab::network::optimiser::Optimiser;
 use crate::lab::network::weights::FloatWeights;
-use crate::lab::support::adam::SECOND_DECAY;
+use crate::lab::support::moments::SECOND_DECAY;
 
 pub const FORMAT: Format = Format { name: "checkpoint", signature: *b"FARSCKPT", version: 2 };
 

@@ -9,10 +9,11 @@ use anyhow::{Result, ensure};
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
+use super::loss::Loss;
 use super::optimiser::{Optimiser, StepSize};
 use super::sample::Sample;
 use super::shape_args::ShapeArgs;
-use super::trainer::{GAMES_UNPACKED, Loss, Trainer, part};
+use super::trainer::{GAMES_UNPACKED, Trainer, part};
 use crate::eval::nnue::{KingBuckets, Network, Shape, TILE};
 use crate::files;
 use crate::lab::games::records::{Collection, Labeller};
