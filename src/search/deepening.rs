@@ -127,14 +127,26 @@ impl<'a> Searcher<'a> {
         }
     }
 
-    /// When a limit breaks an iteration off, a move that has already beaten the old best is played.
-    /// A `stop` gets the last whole iteration.
+    /// When a limit breaks an iteration off, a move that has already beaten the old best is played,
+    /// and a quicker mate is shown. A `stop` gets the last whole iteration.
     fn salvage(&mut self, analysis: &mut Analysis) {
-        if let (Some(leader), [old]) = (self.root.leader.take(), &mut analysis.lines[..])
-            && leader.moves[0] != old.moves[0]
-            && self.observer.is_some()
-            && !self.context.signal.is_stopped()
-        {
+        let (Some(mut leader), [old]) = (self.root.leader.take(), &mut analysis.lines[..]) else {
+            return;
+        };
+        if self.observer.is_none() || self.context.signal.is_stopped() {
+            return;
+        }
+        let mates = |line: &PvLine| line.is_mate() && !line.score.is_loss();
+        let is_whole_mate = mates(&leader) && self.complete_mate(&mut leader);
+        if mates(&leader) && !is_whole_mate {
+            // A mate is claimed only with its line, so this one counts as a huge lead.
+            leader.score = Score::from_eval(leader.score.get());
+        }
+        let is_news = match is_whole_mate || mates(old) {
+            true => leader.score > old.score,
+            false => leader.moves[0] != old.moves[0],
+        };
+        if is_news {
             *old = leader;
             (analysis.depth, analysis.seldepth) = (self.root.depth, self.seldepth);
         }

@@ -15,6 +15,7 @@ mod mate_hunt;
 mod mate_limit;
 mod mate_solver;
 mod mating;
+mod mating_line;
 mod move_pruning;
 mod node;
 mod picker;

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::chess::Position;
+use crate::score::Bound;
 
 /// Whether the mover can force mate within this many moves, by trying everything.
 fn can_mate(position: &Position, moves: i32) -> bool {
@@ -43,6 +44,26 @@ fn every_mate_in_two_of_random_games_is_found() {
         let fen = position.fen();
         assert_eq!(mate_found(&mut search, &Game::new(position), 2), Some(2), "{fen}");
     }
+}
+
+#[test]
+fn a_mate_has_its_whole_line_wherever_the_node_limit_falls() {
+    let [_, mut search] = searches();
+    let (start, mut unfinished) = (game("8/8/8/8/3k4/8/8/KQ5R w - -", ""), 0);
+    for nodes in (200..12_000).step_by(100) {
+        search.clear();
+        let line = search
+            .analyse(&start, &Limits { nodes: Some(nodes), ..Limits::default() })
+            .lines
+            .remove(0);
+        if let Some(moves) = line.score.mate_in() {
+            let end = line.moves.iter().fold(start.clone(), |game, &mv| game.after(mv));
+            assert!(matches!(end.ending(), Some(Ending::Checkmate { .. })), "{nodes}");
+            assert_eq!(line.moves.len() as i32, 2 * moves - 1);
+            unfinished += usize::from(line.bound == Bound::Lower);
+        }
+    }
+    assert!(unfinished > 0);
 }
 
 /// What the solver alone finds, in turns that grow as the search's do.
