@@ -53,19 +53,35 @@ impl WinModel {
         score.mate_in().map_or_else(pawns, |moves| format!("#{moves}"))
     }
 
-    /// The score on a scale where 100 wins half of the games. Proven results stay as they are.
+    /// The score on a scale where 100 wins half of the games. Beyond that it grows as the score does,
+    /// so that a piece shows about its customary worth. Proven results stay as they are.
     pub fn centipawns(self, score: Score) -> i32 {
         if score.is_decisive() {
             return score.get();
         }
-        Score::from_eval((100.0 * f64::from(score.get()) / self.even_odds).round() as i32).get()
+        let lead = f64::from(score.get());
+        let within = lead.clamp(-self.even_odds, self.even_odds);
+        Score::from_eval((100.0 * within / self.even_odds + lead - within).round() as i32).get()
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::chess::testing::position;
+    use crate::eval::{Evaluation, Evaluator};
     use crate::params::Params;
+
+    #[test]
+    fn a_missing_piece_shows_about_its_customary_worth() {
+        let mut evaluator = Evaluator::new(&Evaluation::default(), Default::default());
+        for (rank, pawns) in [("R1BQKBNR", 2.5..5.0), ("RNB1KBNR", 7.0..12.0)] {
+            let odds = position(&format!("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/{rank} w KQkq -"));
+            let model = WinModel::at(&odds, &Params::default().wdl);
+            let shown = -f64::from(model.centipawns(evaluator.evaluate_afresh(&odds))) / 100.0;
+            assert!(pawns.contains(&shown), "{rank}: {shown}");
+        }
+    }
 
     #[test]
     fn a_hundred_centipawns_win_half_of_the_games() {
