@@ -43,7 +43,7 @@ fn a_review_finds_the_lesson_and_the_puzzle_and_skips_a_broken_game() {
     let graded = succeed(ENGINE, folder.path(), "grade puzzles.csv");
     let row = Vec::from_iter(graded.lines().nth(1).unwrap().split(','));
     assert_eq!((row[2], row[3], row[11]), ("b1c3 f6h5", row[10], "hangingPiece"), "{graded}");
-    assert!(row[3].parse::<i32>().unwrap() < 1200);
+    assert!(row[3].parse::<i32>().unwrap() < 1400);
 }
 
 #[test]

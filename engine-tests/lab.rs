@@ -170,7 +170,11 @@ fn a_model_of_people_is_fitted_measured_and_played() {
         format!("white_elo,black_elo,result,moves\n{}", game.repeat(40)),
     )
     .unwrap();
-    succeed(LAB, folder.path(), "fit-human games.csv --out odd.model --width 48 --positions 20");
+    succeed(
+        LAB,
+        folder.path(),
+        "fit-human games.csv --out odd.model --width 48 --second-width 48 --positions 20",
+    );
     let report = succeed(LAB, folder.path(), "test-human games.csv --model odd.model --depth 2");
     assert!(report.contains("1200-1599   Farsight   100.0"), "{report}");
     let mut engine = Uci::start(folder.path());

@@ -12,22 +12,22 @@ pub const SIGNS: usize = 16;
 /// The rating points for each sign of difficulty, as `farsight-lab test-grades` fits them. A
 /// surprise is the square root of the negative logarithm of a chance.
 pub const WEIGHTS: [(f32, &str); SIGNS] = [
-    (740.7, "always"),
-    (590.1, "a novice's surprise at the whole solution"),
-    (125.4, "an expert's surprise at the whole solution"),
-    (-87.7, "an expert's surprise at the hardest move"),
-    (-179.0, "an expert's surprise at the first move"),
-    (21.0, "an expert's surprise at the whole solution, at first sight"),
-    (25.2, "an expert's surprise at the opponent's replies"),
-    (61.3, "the logarithm of the number of moves"),
-    (27.1, "a single move"),
-    (-123.4, "ends in mate"),
-    (90.5, "moves that neither take nor check"),
-    (-54.3, "sacrifices"),
-    (-134.2, "begins with a check"),
-    (21.7, "moves that a careless expert thinks worse than another"),
-    (114.8, "the first move is still not plainly best after an expert's look"),
-    (82.2, "the men on the board, in sixteens"),
+    (754.6, "always"),
+    (529.2, "a novice's surprise at the whole solution"),
+    (168.4, "an expert's surprise at the whole solution"),
+    (-111.4, "an expert's surprise at the hardest move"),
+    (-206.5, "an expert's surprise at the first move"),
+    (113.6, "an expert's surprise at the whole solution, at first sight"),
+    (21.0, "an expert's surprise at the opponent's replies"),
+    (-0.6, "the logarithm of the number of moves"),
+    (7.1, "a single move"),
+    (-118.1, "ends in mate"),
+    (68.1, "moves that neither take nor check"),
+    (-89.2, "sacrifices"),
+    (-129.1, "begins with a check"),
+    (65.9, "moves that a careless expert thinks worse than another"),
+    (84.7, "the first move is still not plainly best after an expert's look"),
+    (82.9, "the men on the board, in sixteens"),
 ];
 const SOLVERS: [i32; 2] = [1100, 1900];
 /// Longer solutions are no harder for it, and would only take time.

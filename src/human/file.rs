@@ -15,7 +15,7 @@ use super::situation::DIALS;
 use super::theory::{Precedent, Theory};
 use crate::files::{self, Format, take};
 
-const FORMAT: Format = Format { name: "model of people", signature: *b"FARSHUMN", version: 2 };
+const FORMAT: Format = Format { name: "model of people", signature: *b"FARSHUMN", version: 3 };
 const MAX_FILE_BYTES: u64 = 256 << 20;
 pub const MAX_WIDTH: usize = 1024;
 
@@ -37,12 +37,17 @@ impl Model {
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let positions = self.theory.0.chunk_by(|a, b| a.0.key == b.0.key);
-        let sizes = [self.policy.width(), self.choice.units.len(), positions.clone().count()];
+        let sizes = [
+            self.policy.width(),
+            self.choice.units.len(),
+            positions.clone().count(),
+            self.second_policy.width(),
+        ];
         let mut body = sizes.map(|size| (size as u32).to_le_bytes()).concat();
         let small = [&self.attention[..], &self.outlook, &self.choice.direct];
         let units = bytemuck::cast_slice(&self.choice.units);
         body.extend(small.into_iter().flatten().chain(units).flat_map(|it| it.to_le_bytes()));
-        for row in self.policy.weights().iter().flatten() {
+        for row in self.policy.weights().iter().chain(self.second_policy.weights()).flatten() {
             let step = row.iter().fold(f32::MIN_POSITIVE, |most, it| it.abs().max(most)) / 127.0;
             body.extend(step.to_le_bytes());
             body.extend(row.map(|weight| (weight / step).round() as i8 as u8));
@@ -66,21 +71,20 @@ impl Model {
         }
         let mut size = || take(body).map(|word| u32::from_le_bytes(word) as usize);
         let (width, units, positions) = (size()?, size()?, size()?);
-        let is_sound = (1..=MAX_WIDTH).contains(&width) && width % GROUP == 0 && units <= MAX_WIDTH;
-        ensure!(is_sound, "its header is corrupt");
+        let second_width = if version > 2 { size()? } else { 0 };
+        let is_sound = |width: usize| width <= MAX_WIDTH && width.is_multiple_of(GROUP);
+        ensure!(
+            width > 0 && is_sound(width) && is_sound(second_width) && units <= MAX_WIDTH,
+            "its header is corrupt"
+        );
 
         let (attention, outlook, direct) = (floats(body)?, floats(body)?, floats(body)?);
         let unit = |_| Ok(ChoiceUnit { inputs: floats(body)?, output: floats::<1>(body)?[0] });
         let choice = ChoiceNetwork { direct, units: (0..units).map(unit).collect::<Result<_>>()? };
-        let mut row = || -> Result<Embedding> {
-            let ([step], steps) = (floats(body)?, take(body)?);
-            Ok(steps.map(|count| step * f32::from(count as i8)))
-        };
-        let group = |_| (0..ROWS).map(|_| row()).collect();
-        let policy = Policy::new((0..width / GROUP).map(group).collect::<Result<_>>()?);
+        let (policy, second_policy) = (read_policy(body, width)?, read_policy(body, second_width)?);
         let theory = read_theory(body, positions)?;
         ensure!(body.is_empty(), "its size does not match its header");
-        Ok(Self { policy, attention, choice, theory, outlook })
+        Ok(Self { policy, second_policy, attention, choice, theory, outlook })
     }
 }
 
@@ -91,6 +95,15 @@ fn floats<const N: usize>(body: &mut &[u8]) -> Result<[f32; N]> {
         ensure!(number.abs() < 1000.0, "a weight is out of range");
     }
     Ok(numbers)
+}
+
+fn read_policy(body: &mut &[u8], width: usize) -> Result<Policy> {
+    let mut row = || -> Result<Embedding> {
+        let ([step], steps) = (floats(body)?, take(body)?);
+        Ok(steps.map(|count| step * f32::from(count as i8)))
+    };
+    let group = |_| (0..ROWS).map(|_| row()).collect();
+    Ok(Policy::new((0..width / GROUP).map(group).collect::<Result<_>>()?))
 }
 
 fn read_theory(body: &mut &[u8], positions: usize) -> Result<Theory> {
@@ -122,7 +135,7 @@ fn from_version_1(body: &[u8]) -> Result<Model> {
         groups.iter_mut().for_each(|rows| rows[row] = from_fn(&mut next));
     }
     let (choice, outlook) = (ChoiceNetwork { direct, units: Vec::new() }, [1.0, 0.0, 0.0]);
-    Ok(Model { policy: Policy::new(groups), attention, choice, theory: Theory::default(), outlook })
+    Ok(Model { policy: Policy::new(groups), attention, choice, outlook, ..Model::default() })
 }
 
 #[cfg(test)]
@@ -165,7 +178,7 @@ mod tests {
     }
 
     #[test]
-    fn a_file_of_version_2_keeps_its_meaning_and_is_written_back_as_it_was() {
+    fn a_file_of_version_2_keeps_its_meaning_and_version_3_only_adds_the_second_policy() {
         let noise = |index: u32| crc32fast::hash(&index.to_le_bytes());
         let mut bytes = b"FARSHUMN".to_vec();
         bytes.extend([2, 48, 2, 1].map(u32::to_le_bytes).as_flattened());
@@ -185,9 +198,22 @@ mod tests {
         // After 1.e4, one move: 1...c5, by 300 players rated 1400 to 1599.
         bytes.extend(0x823c_9b50_fd11_4196u64.to_le_bytes());
         bytes.extend([1, 0, 0xb2, 0x18, 7, 44, 1]);
-        let bytes = files::with_checksum(bytes);
-        let model = Model::from_bytes(&bytes).unwrap();
-        assert!(model.to_bytes() == bytes);
+        let model = Model::from_bytes(&files::with_checksum(bytes.clone())).unwrap();
+        let (policy, theory) = bytes[24 + 4 * 142..].split_at(10_547 * 52);
+        let third = [
+            b"FARSHUMN\x03\0\0\0",
+            &bytes[12..24],
+            &[48, 0, 0, 0],
+            &bytes[24..][..4 * 142],
+            policy,
+            policy,
+            theory,
+        ];
+        let (third, doubled) = (
+            files::with_checksum(third.concat()),
+            Model { second_policy: model.policy.clone(), ..model.clone() },
+        );
+        assert!(doubled.to_bytes() == third && Model::from_bytes(&third).unwrap() == doubled);
 
         let mut human = Human::new(Arc::new(model), &Evaluation::Classical, Arc::default());
         let favourites = ["e2e4", "a2a3 h7h5 d2d4"].map(|moves| {
@@ -201,12 +227,13 @@ mod tests {
 
     #[test]
     fn a_damaged_file_is_refused() {
-        let body = |sizes: [u32; 3]| FORMAT.seal(sizes.map(u32::to_le_bytes).concat());
+        let body = |sizes: [u32; 4]| FORMAT.seal(sizes.map(u32::to_le_bytes).concat());
         for (bytes, cause) in [
-            (body([48, 0, 0]), "truncated"),
-            (body([50, 0, 0]), "header is corrupt"),
-            (body([48, u32::MAX, 0]), "header is corrupt"),
-            (b"FARSHUMN\x03\0\0\0".to_vec(), "version 3"),
+            (body([48, 0, 0, 0]), "truncated"),
+            (body([50, 0, 0, 0]), "header is corrupt"),
+            (body([48, 0, 0, 50]), "header is corrupt"),
+            (body([48, u32::MAX, 0, 0]), "header is corrupt"),
+            (b"FARSHUMN\x04\0\0\0".to_vec(), "version 4"),
         ] {
             let error = Model::from_bytes(&bytes).unwrap_err().to_string();
             assert!(error.contains(cause), "{error}");

@@ -12,6 +12,9 @@ use crate::score::Score;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Model {
     pub policy: Policy,
+    /// Learned apart from the first, so that their errors partly cancel. It is asked only at the
+    /// root, where time does not matter. It may have no units.
+    pub second_policy: Policy,
     pub attention: AttentionFeatures,
     pub choice: ChoiceNetwork,
     pub theory: Theory,

@@ -63,12 +63,31 @@ impl Policy {
         recent: Recent,
         situation: Situation,
     ) -> Vec<(Move, f32)> {
-        let mut chances = logits(self, position, recent, situation);
-        softmax(&mut chances);
-        let mut moves: Vec<_> = position.legal_moves().into_iter().zip(chances).collect();
-        moves.sort_by(|a, b| b.1.total_cmp(&a.1));
-        moves
+        ranked(position, logits(self, position, recent, situation))
     }
+
+    /// The same, by the mean of this policy's logits and another's, if that has any units.
+    pub fn rank_with(
+        &self,
+        other: &Self,
+        position: &Position,
+        recent: Recent,
+        situation: Situation,
+    ) -> Vec<(Move, f32)> {
+        let mut means = logits(self, position, recent, situation);
+        if other.width() > 0 {
+            let others = logits(other, position, recent, situation);
+            means.iter_mut().zip(others).for_each(|(mean, other)| *mean = mean.midpoint(other));
+        }
+        ranked(position, means)
+    }
+}
+
+fn ranked(position: &Position, mut logits: Vec<f32>) -> Vec<(Move, f32)> {
+    softmax(&mut logits);
+    let mut moves: Vec<_> = position.legal_moves().into_iter().zip(logits).collect();
+    moves.sort_by(|a, b| b.1.total_cmp(&a.1));
+    moves
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1"))]

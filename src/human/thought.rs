@@ -134,7 +134,8 @@ impl Human {
     ) -> Vec<CandidateMove> {
         let (position, policy) = (game.position(), &self.model.policy);
         let (allowed, winning) = (limits.root_moves(position), threats(position));
-        let mut ranked = policy.rank(position, game.recent(), situation);
+        let mut ranked =
+            policy.rank_with(&self.model.second_policy, position, game.recent(), situation);
         ranked.retain(|(mv, _)| allowed.contains(mv));
         let memory = Memory::new(game, policy, situation);
         self.evaluator.reset(position);

@@ -270,10 +270,10 @@ scalars! {
         aversion_400 = 0 in 0..=2000;
         aversion_1000 = 10 in 0..=2000;
         aversion_1600 = 75 in 0..=2000;
-        aversion_2200 = 70 in 0..=2000;
+        aversion_2200 = 105 in 0..=2000;
         aversion_2800 = 300 in 0..=2000;
         /// How much too high the fitted log-odds of a clear favourite are, in percent.
-        doubt_percent = 10 in 0..=50;
+        doubt_percent = 18 in 0..=50;
         /// The loss that a player without oversights accepts, and its aversion beyond that.
         attentive_tolerance = 100 in 0..=500;
         attentive_aversion = 500 in 0..=2000;

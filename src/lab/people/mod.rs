@@ -39,7 +39,11 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// The parts to fit; the others are kept
-    #[arg(long, value_delimiter = ',', default_value = "policy,theory,attention,choice")]
+    #[arg(
+        long,
+        value_delimiter = ',',
+        default_value = "policy,second-policy,theory,attention,choice"
+    )]
     parts: Vec<Part>,
     /// Take the parts that are kept from this model instead of the embedded one
     #[arg(long, value_name = "FILE")]
@@ -50,6 +54,9 @@ pub struct Args {
     /// The policy's hidden units, in steps of 48
     #[arg(long, default_value_t = 144, value_parser = parse_width)]
     width: usize,
+    /// Those of the second policy
+    #[arg(long, default_value_t = 192, value_parser = parse_width)]
+    second_width: usize,
     /// Positions from each rating band for the choice and for attention, separated by commas; the
     /// last number serves the rest
     #[arg(long, value_delimiter = ',', default_value = "30000")]
@@ -66,6 +73,7 @@ fn parse_width(text: &str) -> Result<usize, String> {
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 enum Part {
     Policy,
+    SecondPolicy,
     Theory,
     Attention,
     Choice,
@@ -100,7 +108,13 @@ pub fn run(args: &Args) -> Result<()> {
     let (table, threads) = (RatedGames::load(&args.games)?, args.threads.count());
     let positions = by_band(&Vec::from_iter(args.positions.iter().map(|count| count.get())));
     if args.parts.contains(&Part::Policy) {
-        model.policy = policy::train(&table, args.width, args.epochs, threads)?;
+        model.policy = policy::train(&table, args.width, args.epochs, 0, threads)?;
+    }
+    if args.parts.contains(&Part::SecondPolicy) {
+        model.second_policy = policy::train(&table, args.second_width, args.epochs, 1, threads)?;
+    }
+    if args.parts.iter().any(|part| matches!(part, Part::Policy | Part::SecondPolicy)) {
+        policy::report(&model, &table, threads)?;
     }
     if args.parts.contains(&Part::Theory) {
         model.theory = theory::fit(&table)?;

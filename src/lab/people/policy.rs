@@ -9,12 +9,12 @@ use super::percent;
 use super::rated_game::{Moment, RatedGame};
 use super::rated_games::{BANDS, Portion, RatedGames};
 use crate::chess::{Move, Position, Recent};
-use crate::human::Situation;
 use crate::human::features::{DIAL_ROWS, Row, Scene};
 use crate::human::policy::{
     BIASES, Embedding, GROUP, MOVE_EMBEDDINGS, OUTPUT_WEIGHTS, POSITION_SHARE, Policy,
     PolicyWeights, PositionEmbedding, ROWS, add_scaled, softmax,
 };
+use crate::human::{Model, Situation};
 use crate::lab::support::adam::{Moments, step_size};
 use crate::progress::{Progress, say};
 use crate::random::{SeededRng, rng_for};
@@ -52,8 +52,14 @@ fn add_samples(game: &RatedGame, samples: &mut Vec<PolicySample>, rng: &mut Seed
     }
 }
 
-pub fn train(table: &RatedGames, width: usize, epochs: u32, threads: usize) -> Result<Policy> {
-    let (mut games, mut rng) = (table.numbers(&[Portion::Policy]), rng_for(0, 0));
+pub fn train(
+    table: &RatedGames,
+    width: usize,
+    epochs: u32,
+    seed: u64,
+    threads: usize,
+) -> Result<Policy> {
+    let (mut games, mut rng) = (table.numbers(&[Portion::Policy]), rng_for(seed, 0));
     let mut policy = random_policy(width, &mut rng);
     let zeros = vec![vec![[0.0; GROUP]; ROWS]; policy.len()];
     let (mut moments, mut gradients) =
@@ -84,10 +90,8 @@ pub fn train(table: &RatedGames, width: usize, epochs: u32, threads: usize) -> R
         }
     }
     progress.finish();
-    say!("Policy: learned from {} games. Alone, it guesses of the validation moves:", games.len());
-    let policy = Policy::new(policy);
-    report(&policy, table, threads)?;
-    Ok(policy)
+    say!("Policy: learned from {} games", games.len());
+    Ok(Policy::new(policy))
 }
 
 fn random_policy(width: usize, rng: &mut SeededRng) -> PolicyWeights {
@@ -98,13 +102,15 @@ fn random_policy(width: usize, rng: &mut SeededRng) -> PolicyWeights {
     (0..width / GROUP).map(|_| (0..ROWS).map(&mut row).collect()).collect()
 }
 
-fn report(policy: &Policy, table: &RatedGames, threads: usize) -> Result<()> {
+pub fn report(model: &Model, table: &RatedGames, threads: usize) -> Result<()> {
     let guess = |(): &mut (), Moment { game, situation, played, .. }| {
-        let moves = policy.rank(game.position(), game.recent(), situation);
+        let moves =
+            model.policy.rank_with(&model.second_policy, game.position(), game.recent(), situation);
         let chance = moves.iter().find(|(mv, _)| *mv == played).map(|&(_, chance)| chance);
         Ok(chance.map(|chance| (moves[0].0 == played, -chance.ln())))
     };
     let bands = table.examine(Portion::Validation, [30_000; _], threads, || Ok(()), guess)?;
+    say!("At first sight, it guesses of the validation moves:");
     for ((_, band), guesses) in BANDS.iter().zip(bands) {
         let (right, surprise): (Vec<_>, Vec<_>) = guesses.into_iter().unzip();
         say!("  {:.1}%, log loss {:.3}  {band}", percent(right), percent(surprise) / 100.0);
@@ -137,7 +143,7 @@ fn step(
 }
 
 /// Adds the gradient of the played move's negative log-probability, and returns the moves' logits.
-#[multiversion(targets("x86_64+avx2+bmi1"))]
+#[multiversion(targets("x86_64+avx512f+bmi1", "x86_64+avx2+bmi1"))]
 fn learn(policy: &PolicyWeights, sample: &PolicySample, gradient: &mut PolicyWeights) -> Vec<f32> {
     let (scene, legal) =
         (Scene::new(&sample.position, sample.recent), sample.position.legal_moves());
