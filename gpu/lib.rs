@@ -68,6 +68,11 @@ mod lab {
     }
 }
 
+#[path = "../src/search"]
+mod search {
+    pub mod gravity;
+}
+
 #[path = "../src/score.rs"]
 mod score;
 

@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicI16, Ordering::Relaxed};
 
 use bytemuck::Zeroable;
 
-use super::history::{PieceTo, with_gravity};
+use super::gravity::with_gravity;
+use super::history::PieceTo;
 use crate::chess::{Color, Position};
 use crate::memory::prefetch;
 use crate::params::SearchParams;

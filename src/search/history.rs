@@ -3,15 +3,9 @@
 
 use bytemuck::Zeroable;
 
+use super::gravity::with_gravity;
 use crate::chess::{Bitboard, Color, Move, Piece, Placed, Position, Threats};
 use crate::memory::prefetch;
-
-/// History gravity: the nearer a record is to `±limit`, the less a step adds, so it stays within.
-#[inline(always)]
-pub fn with_gravity(record: i16, step: i32, limit: i32) -> i16 {
-    let (record, step) = (i32::from(record), step.clamp(-limit, limit));
-    (record + step - record * step.abs() / limit) as i16
-}
 
 #[derive(Clone, Copy, Zeroable)]
 struct MoveHistoryEntry(i16);

@@ -9,6 +9,7 @@ mod announce;
 mod correction_history;
 mod deepening;
 mod extensions;
+pub mod gravity;
 mod helpers;
 mod history;
 mod mate_hunt;

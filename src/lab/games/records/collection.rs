@@ -29,7 +29,7 @@ impl Collection {
     }
 
     /// Checks every game, and adds none unless all are sound. A torn last game gets a notice.
-    pub fn add_file(&mut self, path: &Path) -> Result<()> {
+    fn add_file(&mut self, path: &Path) -> Result<()> {
         let mut games = Vec::new();
         let mut check = || {
             // Opening a pipe could block for ever.

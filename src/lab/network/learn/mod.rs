@@ -139,17 +139,14 @@ pub fn run(args: &Args) -> Result<()> {
     );
 
     let trainer = Trainer::new(args.venue.threads.count())?;
-    let network = Arc::new(state.network()?);
-    let gpu_games = card.as_ref().map(|card| {
-        GpuGames::start(
-            card,
-            &args.games_of(&network),
-            network,
-            args.gpu.gpu_games as usize,
-            args.games as usize,
-        )
-    });
-    let mut learner = Learner { args, folder, state, labeller, trainer, gpu_games, card };
+    let start_games = |card: Card| {
+        let (network, at_once) = (Arc::new(state.network()?), args.gpu.gpu_games as usize);
+        let games =
+            GpuGames::start(&card, &args.games_of(&network), network, at_once, args.games as usize);
+        anyhow::Ok((games, card))
+    };
+    let gpu = card.map(start_games).transpose()?;
+    let mut learner = Learner { args, folder, state, labeller, trainer, gpu };
     while args.rounds.is_none_or(|rounds| learner.state.header.round < rounds)
         && args.hours.is_none_or(|hours| started.elapsed().as_secs_f64() < 3600.0 * hours)
     {
@@ -165,8 +162,7 @@ struct Learner<'a> {
     state: LearnState,
     labeller: Labeller,
     trainer: Trainer,
-    gpu_games: Option<GpuGames>,
-    card: Option<Card>,
+    gpu: Option<(GpuGames, Card)>,
 }
 
 impl Learner<'_> {
@@ -213,7 +209,7 @@ impl Learner<'_> {
         let mut file = self.folder.window.append_to(round)?;
         let first = round * args.games;
         let mut jobs = first + file.games().min(args.games)..first + args.games;
-        if let Some(games) = &self.gpu_games {
+        if let Some((games, _)) = &self.gpu {
             games.play_with(network);
             jobs.try_for_each(|_| file.append(&games.next()?))?;
         } else {
@@ -221,7 +217,7 @@ impl Learner<'_> {
             runner
                 .run(&Work::SelfPlay(args.games_of(&network)), jobs, |game| file.append(&game))?;
         }
-        Ok(self.folder.window.games([round]))
+        self.folder.window.games(&[round], 1)
     }
 
     /// The samples of some new games, by which to judge the round, and the number in all of them.
@@ -236,7 +232,8 @@ impl Learner<'_> {
 
     fn train(&mut self) -> Result<Loss> {
         let (args, round, shape) = (self.args, self.state.header.round, self.state.shape());
-        let games = self.folder.window.games(window::due(round, args.window, args.reuse));
+        let due = Vec::from_iter(window::due(round, args.window, args.reuse));
+        let games = self.folder.window.games(&due, args.venue.threads.count())?;
         // Large steps on the few games of a new window would wipe out what earlier ones taught.
         let filled =
             (games.len() as f32 / (args.games * args.reuse.min(args.window)) as f32).min(1.0);
@@ -256,7 +253,7 @@ impl Learner<'_> {
             Ok(samples)
         };
         let (optimiser, batch) = (&mut state.optimiser, args.batch as usize);
-        if let Some(card) = &self.card {
+        if let Some((_, card)) = &self.gpu {
             return parallel::ahead(
                 shares,
                 args.venue.threads.count(),

@@ -4,10 +4,10 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use rayon::prelude::*;
 
 use crate::files;
 use crate::lab::games::records::{Appender, Collection};
+use crate::parallel;
 
 pub struct ReplayWindow(PathBuf);
 
@@ -26,24 +26,31 @@ impl ReplayWindow {
     /// The file of a round, with whatever sound games it has.
     pub fn append_to(&self, round: u64) -> Result<Appender> {
         let path = self.path(round);
-        if path.exists() && self.games([round]).len() == 0 {
+        if path.exists() && self.games(&[round], 1)?.len() == 0 {
             self.remove(round)?;
         }
         Appender::open(&path)
     }
 
     /// The games of these rounds, but for files that are gone or damaged.
-    pub fn games(&self, rounds: impl IntoIterator<Item = u64>) -> Collection {
-        let paths = rounds.into_iter().map(|round| self.path(round)).filter(|path| path.exists());
-        let files = Vec::from_iter(paths).into_par_iter().map(|path| Collection::load(&[path]));
+    pub fn games(&self, rounds: &[u64], threads: usize) -> Result<Collection> {
+        let paths = Vec::from_iter(rounds.iter().map(|&it| self.path(it)).filter(|it| it.exists()));
+        let load = |(): &mut (), file: u64| Ok(Collection::load(&paths[file as usize..][..1]));
         let mut games = Collection::default();
-        for file in files.collect::<Vec<_>>() {
-            match file {
-                Ok(more) => games.append(more),
-                Err(error) => eprintln!("{error:#}; going on without it"),
-            }
-        }
-        games
+        parallel::in_order(
+            0..paths.len() as u64,
+            threads,
+            || Ok(()),
+            load,
+            |file| {
+                match file {
+                    Ok(more) => games.append(more),
+                    Err(error) => eprintln!("{error:#}; going on without it"),
+                }
+                Ok(true)
+            },
+        )?;
+        Ok(games)
     }
 
     pub fn drop_before(&self, first: u64) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use crate::chess::{Attacks, Move, Piece, PieceValues, Position, Role};
 use crate::lab::gpu::regroup;
+use crate::search::gravity::with_gravity;
 
 pub const VALUES: PieceValues = PieceValues::new(100, 320, 500, 950);
 /// The few positions that have more moves lose some quiet ones.
@@ -17,7 +18,7 @@ impl PieceHistory {
     #[inline(always)]
     pub fn update(&mut self, position: &Position, mv: Move, bonus: i32) {
         let entry = &mut self.0[position.mover(mv) as usize][mv.to() as usize];
-        *entry += (bonus - i32::from(*entry) * bonus.abs() / HISTORY_LIMIT) as i16;
+        *entry = with_gravity(*entry, bonus, HISTORY_LIMIT);
     }
 }
 
