@@ -1,7 +1,7 @@
 //! The rules of chess and Chess960.
 //!
-//! shakmaty supplies the vocabulary, the attack tables and the text formats. The position and the
-//! move are our own, because the search needs them small and quick to copy.
+//! shakmaty supplies the vocabulary, the simpler attack tables and the text formats. The position
+//! and the move are our own, because the search needs them small and quick to copy.
 
 mod attack_map;
 pub mod attacks;

@@ -24,6 +24,8 @@ pub struct MovePicker {
     stage: Stage,
     tt_move: Option<Move>,
     waiting: MoveQueue,
+    /// The next quiet move.
+    upcoming: Option<Move>,
     /// The noisy moves that were put off, and how many of them have been handed out since.
     put_off: MoveList,
     caught_up: usize,
@@ -40,6 +42,7 @@ impl MovePicker {
             stage: Stage::TableMove,
             tt_move,
             waiting: MoveQueue::new(),
+            upcoming: None,
             put_off: MoveList::new(),
             caught_up: 0,
             wants_quiet: true,
@@ -115,14 +118,15 @@ impl MovePicker {
                     #[inline(always)]
                     || self.generate_quiet(searcher, position),
                 );
+                self.look_ahead(searcher, position);
             }
             self.stage = Stage::Quiet;
         }
         if self.stage == Stage::Quiet {
             if self.wants_quiet
-                && let Some(mv) = self.pop()
+                && let Some(mv) = self.upcoming
             {
-                searcher.prefetch(position, mv);
+                self.look_ahead(searcher, position);
                 return Some(mv);
             }
             self.stage = Stage::BadNoisy;
@@ -182,6 +186,15 @@ impl MovePicker {
             self.waiting.push(mv, rank / 2);
         }
         self.waiting.close();
+    }
+
+    /// Picks a quiet move one turn early, so that its TT entry arrives during the search before it.
+    #[inline(always)]
+    fn look_ahead(&mut self, searcher: &Searcher, position: &Position) {
+        self.upcoming = self.pop();
+        if let Some(mv) = self.upcoming {
+            searcher.prefetch(position, mv);
+        }
     }
 
     /// The next move that was not tried first, as the TT's.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::kernels::{Block, Kernel, Segment};
+use super::kernels::{Block, Kernel, MotifRow, Segment};
 use super::refresh_cache::RefreshCache;
 use super::shape::Perspective;
 use super::{MotifList, Network, SCALE, TILE};
@@ -97,12 +97,9 @@ impl AccumulatorStack {
         // A move may change any motif, so they are added up afresh.
         let motifs = self.motifs.find(position, attacks);
         for (tile, rows) in network.motifs.iter().enumerate() {
-            let mut sums = [ours[tile], theirs[tile]];
-            for &motif in motifs {
-                let row = &rows[usize::from(motif)];
-                sums = [sums[0] + row.block(0), sums[1] + row.block(1)];
-            }
-            [self.with_motifs[0][tile], self.with_motifs[1][tile]] = sums;
+            let added = MotifRow::sum(motifs.iter().map(|&motif| &rows[usize::from(motif)]));
+            self.with_motifs[0][tile] = ours[tile] + added[0];
+            self.with_motifs[1][tile] = theirs[tile] + added[1];
         }
 
         let bucket = network.shape().output_bucket(position.occupied().count());

@@ -67,9 +67,8 @@ impl Network {
             "its size does not match its header"
         );
         let (weights, biases) = body.split_at(2 * shape.weights());
-        let weights = weights.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair));
         let biases = biases.as_chunks().0.iter().map(|&word| i32::from_le_bytes(word)).collect();
-        Self::new(shape, positions, weights, biases)
+        Self::new(shape, positions, weights.as_chunks().0, biases)
     }
 }
 

@@ -52,20 +52,29 @@ impl Sub for Block {
 }
 
 /// What a motif adds to one tile of the mover's accumulator, and of the opponent's. Eight bits
-/// each keep the rows in the cache.
-#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct MotifRow(pub [i8; 2 * TILE]);
+/// each keep the rows in the cache. A lane holds both weights, so that neither need be widened.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct MotifRow(Block);
 
 impl MotifRow {
-    /// A part of the row, widened.
+    /// Keeps a lane's low byte from borrowing from its high one.
+    const BIAS: i16 = 128;
+
+    pub fn new(ours: Block, theirs: Block) -> Self {
+        Self(ours.combine(theirs, |low, high| high << 8 | (low + Self::BIAS)))
+    }
+
+    /// What these rows add to the mover's tile and to the opponent's.
     #[inline(always)]
-    pub fn block(&self, index: usize) -> Block {
-        let mut block = Block::zeroed();
-        for lane in 0..TILE {
-            block.0[lane] = self.0[index * TILE + lane].into();
+    pub fn sum<'a>(rows: impl ExactSizeIterator<Item = &'a Self>) -> [Block; 2] {
+        let mut both = Block([-Self::BIAS * rows.len() as i16; TILE]);
+        let mut theirs = Block::zeroed();
+        for &Self(row) in rows {
+            both = both + row;
+            theirs = theirs.combine(row, |sum, lane| sum.wrapping_add(lane >> 8));
         }
-        block
+        [both.combine(theirs, |both, high| both.wrapping_sub(high << 8)), theirs]
     }
 }
 

@@ -21,27 +21,32 @@ pub struct Network {
 }
 
 impl Network {
-    /// `weights` holds the rows of `shape` one after another, and then those of the motifs.
+    /// `weights` holds the rows of `shape` one after another, and then those of the motifs, each
+    /// weight as a file has it.
     pub fn new(
         shape: Shape,
         positions: u64,
-        mut weights: impl ExactSizeIterator<Item = i16>,
+        weights: &[[u8; 2]],
         output_biases: Vec<i32>,
     ) -> Result<Self> {
         assert_eq!((weights.len(), output_biases.len()), (shape.weights(), shape.output_buckets));
-        let mut blocks = HugeSlice::<Block>::zeroed(shape.rows() * shape.width / TILE)?;
-        for (slot, weight) in bytemuck::cast_slice_mut(&mut blocks).iter_mut().zip(&mut weights) {
-            *slot = weight;
+        let (of_pieces, of_motifs) = weights.split_at(shape.rows() * shape.width);
+        let size = |&weight| i16::from_le_bytes(weight).unsigned_abs();
+        let largest = of_motifs.iter().map(size).fold(0, u16::max);
+        ensure!(largest <= MAX_MOTIF_WEIGHT as u16, "a motif's weight is out of range");
+
+        let block = |tile: &[_; TILE]| Block(tile.map(i16::from_le_bytes));
+        let mut blocks = HugeSlice::<Block>::zeroed(of_pieces.len() / TILE)?;
+        for (slot, tile) in blocks.iter_mut().zip(of_pieces.as_chunks().0) {
+            *slot = block(tile);
         }
-        let mut motifs = HugeSlice::<[MotifRow; MOTIFS]>::zeroed(shape.motif_units / TILE)?;
-        let mut largest = 0;
-        for (tile, motif, side) in motif_order(shape) {
-            let slots = &mut motifs[tile][motif].0[side * TILE..][..TILE];
-            for (slot, weight) in slots.iter_mut().zip(&mut weights) {
-                (*slot, largest) = (weight as i8, weight.unsigned_abs().max(largest));
+        let tiles = shape.motif_units / TILE;
+        let mut motifs = HugeSlice::<[MotifRow; MOTIFS]>::zeroed(tiles)?;
+        for (tile, rows) in motifs.iter_mut().enumerate() {
+            for (row, both) in rows.iter_mut().zip(of_motifs.as_chunks().0.chunks(2 * tiles)) {
+                *row = MotifRow::new(block(&both[tile]), block(&both[tiles + tile]));
             }
         }
-        ensure!(largest <= MAX_MOTIF_WEIGHT as u16, "a motif's weight is out of range");
         let first_output = shape.output_row(0) * shape.width / TILE;
         Ok(Self { shape, positions, blocks, first_output, motifs, output_biases })
     }
@@ -54,12 +59,13 @@ impl Network {
         self.positions
     }
 
-    /// The weights and the output biases, as `new` takes them.
+    /// The weights and the output biases, in the order in which `new` takes them.
     pub fn numbers(&self) -> (Vec<i16>, &[i32]) {
-        let rows = self.blocks.iter().flat_map(|block| block.0);
-        let motifs = motif_order(self.shape)
-            .flat_map(|(tile, motif, side)| &self.motifs[tile][motif].0[side * TILE..][..TILE]);
-        (rows.chain(motifs.map(|&weight| weight.into())).collect(), &self.output_biases)
+        let motifs = (0..2 * MOTIFS).flat_map(|row| {
+            self.motifs.iter().map(move |rows| MotifRow::sum([&rows[row / 2]].into_iter())[row % 2])
+        });
+        let blocks = self.blocks.iter().copied().chain(motifs);
+        (blocks.flat_map(|block| block.0).collect(), &self.output_biases)
     }
 
     #[inline(always)]
@@ -80,12 +86,6 @@ impl Network {
     }
 }
 
-/// The tile, the motif and the side of each run of motif weights, as a file orders them.
-fn motif_order(shape: Shape) -> impl Iterator<Item = (usize, usize, usize)> {
-    let tiles = shape.motif_units / TILE;
-    (0..2 * MOTIFS).flat_map(move |row| (0..tiles).map(move |tile| (tile, row / 2, row % 2)))
-}
-
 impl fmt::Debug for Network {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "Network({})", self.shape)
@@ -97,8 +97,8 @@ impl Network {
     /// Small weights that follow no pattern.
     pub fn arbitrary(shape: Shape) -> Self {
         let weight = |index: u32| (crc32fast::hash(&index.to_le_bytes()) % 101) as i16 - 48;
-        let weights = (0..shape.weights() as u32).map(weight);
+        let weights = Vec::from_iter((0..shape.weights() as u32).map(weight).map(i16::to_le_bytes));
         let biases = (0..shape.output_buckets as i32).map(|bucket| 9000 * bucket).collect();
-        Self::new(shape, 77, weights, biases).unwrap()
+        Self::new(shape, 77, &weights, biases).unwrap()
     }
 }
