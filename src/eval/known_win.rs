@@ -16,10 +16,16 @@ pub fn is_known_win(position: &Position) -> bool {
     hunt(position).is_some()
 }
 
+/// The side that has only its king, if there is one.
+#[inline]
+pub fn bare_side(position: &Position) -> Option<Color> {
+    Color::ALL.into_iter().find(|&side| !position.by_color(side).more_than_one())
+}
+
 /// The side that can force mate, if one can, and where.
 #[inline]
 pub fn hunt(position: &Position) -> Option<(Color, Trap)> {
-    let bare = Color::ALL.into_iter().find(|&side| !position.by_color(side).more_than_one())?;
+    let bare = bare_side(position)?;
     let bishops = position.by_role(Role::Bishop);
     let (dark, light) =
         (bishops.intersects(Bitboard::DARK_SQUARES), bishops.intersects(Bitboard::LIGHT_SQUARES));

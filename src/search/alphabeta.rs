@@ -132,9 +132,9 @@ impl Searcher<'_> {
         self.stack[self.ply].eval = eval;
         self.stack[self.ply.next()].killer = None;
         self.stack[self.ply.next().next()].cutoffs = 0;
-        if entry.is_none() {
-            self.update_history_by_eval(eval);
-            self.store_eval::<N>(position, static_eval.map(|static_eval| static_eval.raw));
+        if let (None, Some(static_eval)) = (entry, static_eval) {
+            self.update_history_by_eval(static_eval.corrected);
+            self.store_eval::<N>(position, static_eval.raw);
         }
         Node {
             position,
@@ -153,13 +153,13 @@ impl Searcher<'_> {
 
     /// Saves the next visit an evaluation, in case this one ends early and stores nothing.
     #[inline(always)]
-    pub fn store_eval<N: NodeKind>(&self, position: &Position, eval: Option<Score>) {
+    pub fn store_eval<N: NodeKind>(&self, position: &Position, eval: Score) {
         let entry = TtEntry {
             mv: None,
             score: Score::DRAW,
             bound: Bound::Nothing,
             depth: Depth::ZERO,
-            eval,
+            eval: Some(eval),
             tt_pv: N::PV,
         };
         self.context.tt.store(position.key(), self.ply, entry);

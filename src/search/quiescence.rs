@@ -100,7 +100,7 @@ impl Searcher<'_> {
         let static_eval = self.evaluate(position, entry);
         if static_eval.estimate >= best.window.beta {
             if entry.is_none() {
-                self.store_eval::<N>(position, Some(static_eval.raw));
+                self.store_eval::<N>(position, static_eval.raw);
             }
             return Break(static_eval.estimate.halfway_to(best.window.beta));
         }

@@ -9,9 +9,9 @@ use crate::score::{Depth, Score};
 impl Searcher<'_> {
     /// A quiet move that raised its mover's evaluation is likely to be good elsewhere too.
     #[inline(always)]
-    pub fn update_history_by_eval(&mut self, eval: Option<Score>) {
+    pub fn update_history_by_eval(&mut self, eval: Score) {
         if let Some((mv, gain)) =
-            self.stack.before(self.ply, 1).quiet.zip(self.last_moves_gain(eval))
+            self.stack.before(self.ply, 1).quiet.zip(self.last_moves_gain(Some(eval)))
         {
             let limit = self.params.eval_history_limit;
             self.data.history.reward_butterfly(
