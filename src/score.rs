@@ -123,8 +123,12 @@ impl Score {
 
     /// Moves until mate, negative for the side being mated.
     pub fn mate_in(self) -> Option<i32> {
-        let plies = Self::MATE - self.0.abs();
-        (self.0.abs() > Self::TABLEBASE_WIN).then(|| self.0.signum() * ((plies + 1) / 2))
+        self.plies_to_mate().map(|plies| self.0.signum() * ((plies + 1) / 2))
+    }
+
+    /// How far from the root the mate lies, whichever side gives it.
+    pub(crate) fn plies_to_mate(self) -> Option<i32> {
+        (self.0.abs() > Self::TABLEBASE_WIN).then(|| Self::MATE - self.0.abs())
     }
 
     /// The result to be expected, from 0 to 1.

@@ -85,12 +85,29 @@ impl Searcher<'_> {
         match entry {
             Some(known)
                 if may_settle
-                    && known.depth >= depth
-                    && known.bound.proves(known.score, window.beta) =>
+                    && known.bound.proves(known.score, window.beta)
+                    && self.still_holds(known, position, window, depth) =>
             {
                 Break(known.score)
             }
             _ => Continue(entry),
+        }
+    }
+
+    /// A forced mate is true at any depth, so long as the fifty-move rule leaves time for it.
+    #[inline(always)]
+    fn still_holds(
+        &self,
+        known: TtEntry,
+        position: &Position,
+        window: Window,
+        depth: Depth,
+    ) -> bool {
+        match known.score.plies_to_mate() {
+            Some(plies) if known.score.is_loss() == (known.score < window.beta) => {
+                plies - self.ply.get() + i32::from(position.halfmove_clock()) <= 100
+            }
+            _ => known.depth >= depth,
         }
     }
 
@@ -242,6 +259,10 @@ impl Searcher<'_> {
                     score = scout(this, depth, !node.cut_node);
                 }
                 if N::PV && score > alpha {
+                    // The variation follows a known mate to its end, or the horizon would hide it.
+                    if node.entry.is_some_and(TtEntry::proves_mate) {
+                        depth = depth.max(Depth::ONE);
+                    }
                     score = -this
                         .search::<Pv>(child, Task { window: -best.window, depth, cut_node: false });
                 }

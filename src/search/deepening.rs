@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 
 use super::mate_hunt::{Hunter, MateHunt};
+use super::mating_line::complete_mate;
 use super::node::{Root, Task, Window};
 use super::picker::MovePicker;
 use super::searcher::Searcher;
@@ -137,7 +138,8 @@ impl<'a> Searcher<'a> {
             return;
         }
         let mates = |line: &PvLine| line.is_mate() && !line.score.is_loss();
-        let is_whole_mate = mates(&leader) && self.complete_mate(&mut leader);
+        let (tt, root) = (&self.context.tt, self.context.game.position());
+        let is_whole_mate = mates(&leader) && complete_mate(tt, root, &mut leader);
         if mates(&leader) && !is_whole_mate {
             // A mate is claimed only with its line, so this one counts as a huge lead.
             leader.score = Score::from_eval(leader.score.get());

@@ -32,6 +32,13 @@ pub struct TtEntry {
     pub tt_pv: bool,
 }
 
+impl TtEntry {
+    /// Whether one side is known to force mate.
+    pub fn proves_mate(self) -> bool {
+        self.score.mate_in().is_some() && self.bound.proves(self.score, Score::DRAW)
+    }
+}
+
 /// An entry in a word. From the low end: move, score and evaluation (16 bits each), depth plus one
 /// (8, so that zero means empty), bound (2), `tt_pv` (1) and age (5).
 #[derive(Clone, Copy)]

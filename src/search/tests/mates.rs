@@ -66,6 +66,19 @@ fn a_mate_has_its_whole_line_wherever_the_node_limit_falls() {
     assert!(unfinished > 0);
 }
 
+#[test]
+fn a_mate_once_found_is_seen_at_any_depth_while_the_fifty_move_rule_allows() {
+    let ([_, mut search], rooks) = (searches(), "8/8/8/3k4/8/8/8/KR5R w - -");
+    let mut mate_in = |fen: &str, depth| {
+        search.analyse(&game(fen, ""), &Limits::depth(Depth(depth))).lines[0].score.mate_in()
+    };
+    assert_eq!(mate_in(rooks, 2), None);
+    let moves = mate_in(rooks, 16).unwrap();
+    assert!(moves >= 6);
+    assert_eq!(mate_in(rooks, 2), Some(moves));
+    assert_eq!(mate_in(&format!("{rooks} 89 90"), 2).filter(|&moves| moves > 6), None);
+}
+
 /// What the solver alone finds, in turns that grow as the search's do.
 fn solve(game: &Game, moves: i32) -> Option<Vec<crate::chess::Move>> {
     let mut solver = mate_solver::MateSolver::new(game, moves);
