@@ -60,7 +60,7 @@ impl Worker {
         }
     }
 
-    fn configure(&mut self, new: Settings) {
+    fn configure(&mut self, mut new: Settings) {
         if new.hash_mib != self.settings.hash_mib
             && let Err(error) = self.search.resize_tt(new.hash_mib)
         {
@@ -81,6 +81,10 @@ impl Worker {
             )));
         }
         self.search.set_probing(new.probing());
+        // Reading the model takes longer than most moves, so it is done before the clock runs.
+        if new.human().is_some() {
+            new.people.get_or_insert_with(Model::embedded);
+        }
         self.settings = new;
     }
 
