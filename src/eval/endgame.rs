@@ -8,12 +8,18 @@ use crate::params::{Params, term};
 /// The value of a known win or a known draw, for the mover.
 #[inline]
 pub fn against_bare_king(position: &Position, params: &Params) -> Option<i32> {
-    if holds_the_corner(position, bare_side(position)?) {
+    if is_known_draw(position) {
         return Some(0);
     }
     let (hunter, trap) = hunt(position)?;
     let value = progress(position, hunter, trap, params);
     Some(if position.turn() == hunter { value } else { -value })
+}
+
+/// Whether a bare king has a fortress that no play can break.
+#[inline]
+pub fn is_known_draw(position: &Position) -> bool {
+    bare_side(position).is_some_and(|bare| holds_the_corner(position, bare))
 }
 
 /// Rook's pawns cannot drive a king from their corner, unless a piece can attack that square. A

@@ -8,6 +8,7 @@ pub mod wdl;
 
 use std::sync::Arc;
 
+pub use endgame::is_known_draw;
 pub use known_win::is_known_win;
 
 use crate::chess::{Attacks, Changes, Position};

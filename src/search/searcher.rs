@@ -12,7 +12,7 @@ use super::thread_data::ThreadData;
 use super::tt::TtEntry;
 use crate::chess::{Attacks, Key, KeyHistory, Move, PieceValues, Position};
 use crate::cpu::Cpu;
-use crate::eval::is_known_win;
+use crate::eval::{is_known_draw, is_known_win};
 use crate::params::SearchParams;
 use crate::request::{Event, TimeBudget};
 use crate::score::{Ply, Score};
@@ -208,6 +208,7 @@ impl<'a> Searcher<'a> {
         let mut earlier = self.keys.occurrences(position);
         position.fifty_moves_passed()
             || position.is_dead()
+            || is_known_draw(position)
             || earlier.next().is_some_and(|ago| ago < self.ply.index() || earlier.next().is_some())
     }
 

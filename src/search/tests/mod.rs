@@ -77,6 +77,19 @@ fn a_bare_king_is_mated() {
     }
 }
 
+/// If the search went on past the fortress, pruning could make the king seem to leave it.
+#[test]
+fn the_wrong_bishop_is_a_draw_at_every_depth() {
+    for fen in ["7k/8/7P/7K/8/8/4B3/8 w - -", "8/8/8/3b4/p7/pk6/8/1K6 w - -"] {
+        for mut search in searches() {
+            for depth in (1..=20).map(Depth) {
+                let analysis = search.analyse(&game(fen, ""), &Limits::depth(depth));
+                assert_eq!(analysis.best().unwrap().1, Score::DRAW, "{fen} at {depth:?}");
+            }
+        }
+    }
+}
+
 #[test]
 fn lines_are_legal_distinct_and_end_where_they_say() {
     let [_, mut search] = searches();
