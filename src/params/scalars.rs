@@ -251,7 +251,7 @@ scalars! {
         effort_1000 = 700 in 300..=1600;
         effort_1600 = 930 in 300..=1600;
         effort_2200 = 1060 in 300..=1600;
-        effort_2800 = 1350 in 300..=1600;
+        effort_2800 = 1260 in 300..=1600;
         /// The least probability of a move that is weighed, and the nodes beyond which that falls.
         candidate_per_myriad = 30 in 1..=500;
         candidate_effort = 900 in 100..=100000;
@@ -271,7 +271,7 @@ scalars! {
         aversion_1000 = 10 in 0..=2000;
         aversion_1600 = 75 in 0..=2000;
         aversion_2200 = 105 in 0..=2000;
-        aversion_2800 = 300 in 0..=2000;
+        aversion_2800 = 190 in 0..=2000;
         /// How much too high the fitted log-odds of a clear favourite are, in percent.
         doubt_percent = 18 in 0..=50;
         /// The loss that a player without oversights accepts, and its aversion beyond that.
@@ -282,13 +282,13 @@ scalars! {
         temperature_1000 = 100 in 10..=300;
         temperature_1600 = 100 in 10..=300;
         temperature_2200 = 100 in 10..=300;
-        temperature_2800 = 75 in 10..=300;
+        temperature_2800 = 90 in 10..=300;
         /// What is added to the fitted log-odds of noticing a move at each rating, in hundredths.
         alertness_400 = 10 in -500..=1000;
         alertness_1000 = -45 in -500..=1000;
         alertness_1600 = -5 in -500..=1000;
         alertness_2200 = 42 in -500..=1000;
-        alertness_2800 = 600 in -500..=1000;
+        alertness_2800 = 250 in -500..=1000;
         /// And what more for a recapture, or a queen that can be taken at once.
         obvious_capture_bonus = 250 in 0..=1000, was glare;
         /// A careless look misses the forcing moves that fewer players than this notice.

@@ -47,7 +47,7 @@ pub fn fit(
     let mut params = Params::default();
     params.human.effort_1600 -= 50;
     params.human.effort_2200 -= 90;
-    params.human.effort_2800 -= 250;
+    params.human.effort_2800 -= 160;
     let params = Arc::new(params);
     let human = || Ok(Human::new(Arc::clone(&so_far), &Evaluation::default(), Arc::clone(&params)));
     let observe = |human: &mut Human, Moment { game, persona, situation, played, result }| {
