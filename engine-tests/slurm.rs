@@ -180,3 +180,13 @@ fn shards_that_keep_failing_end_the_run_with_their_message() {
     assert!(!success && log.contains("keep failing") && log.contains("network.nnue"), "{log}");
     assert_eq!(site.submitted().len(), 3);
 }
+
+#[test]
+#[ignore = "needs Slurm"]
+fn a_network_learned_on_the_cluster_equals_a_local_one() {
+    let run = "learn --rounds 2 --games 4 --nodes 50 --polish-games 2 --polish-nodes 100 --reuse 1 \
+        --rate 0.002 --average 0";
+    let site = Site::new("learn", "");
+    site.equals_local(site.start(&format!("{run} --out cluster")), run, "/network.nnue");
+    assert_eq!(site.submitted().len(), 4);
+}

@@ -8,7 +8,8 @@ use tempfile::TempDir;
 use crate::harness::*;
 
 const LEARN: &str = "learn --from small/network.nnue --games 12 --nodes 20 --batch 512 --window 3 \
-    --reuse 2 --match-every 4 --match-pairs 2 --match-nodes 20";
+    --reuse 2 --polish-games 2 --polish-nodes 60 --polish-window 4 \
+    --match-every 4 --match-pairs 2 --match-nodes 20";
 
 /// A folder with a small network to start from.
 fn folder() -> TempDir {
@@ -55,6 +56,7 @@ fn a_killed_run_ends_with_the_same_bytes_and_its_network_alone_can_go_on() {
     let log = succeed(LAB, folder, &format!("{learn} --out whole --threads 1"));
     assert_eq!((log.matches("round ").count(), log.matches(" Elo").count()), (5, 1), "{log}");
     assert_eq!(fs::read_dir(folder.join("whole/window")).unwrap().count(), 3);
+    assert_eq!(fs::read_dir(folder.join("whole/polish")).unwrap().count(), 4);
 
     kill_when(folder, &format!("{learn} --out cut --threads 3"), || {
         folder.join("cut/window/000002.games").exists()
@@ -95,7 +97,8 @@ fn a_damaged_file_loses_only_itself() {
 fn a_round_whose_loss_blows_up_is_undone() {
     let folder = folder();
     let read = |run: &str| fs::read(folder.path().join(run).join("network.nnue")).unwrap();
-    let notices = notices(folder.path(), &format!("{LEARN} --out run --rounds 2 --rate 1"));
+    let unpolished = LEARN.replace("--polish-games 2", "--polish-games 0");
+    let notices = notices(folder.path(), &format!("{unpolished} --out run --rounds 2 --rate 1"));
     assert!(notices.contains("Round 2 is undone"), "{notices}");
     assert!(read("run") == read("small"));
 }

@@ -19,6 +19,7 @@ pub struct Folder {
     /// The network that the run began with, against which it measures itself.
     start: Arc<Network>,
     pub window: ReplayWindow,
+    pub polish_window: ReplayWindow,
     _lock: File,
 }
 
@@ -56,6 +57,7 @@ impl Folder {
             path: path.to_owned(),
             start,
             window: ReplayWindow::open(path.join("window"))?,
+            polish_window: ReplayWindow::open(path.join("polish"))?,
             _lock,
         })
     }
@@ -93,9 +95,9 @@ impl Folder {
         }
     }
 
-    pub fn save(&self, state: &LearnState) -> Result<()> {
+    pub fn save(&self, state: &LearnState, network: &Network) -> Result<()> {
         files::write(&self.path.join("checkpoint"), state.to_bytes()?)?;
-        files::write(&self.network(), state.network()?.to_bytes())?;
+        files::write(&self.network(), network.to_bytes())?;
         let rounds = &state.header.history;
         files::write(&self.path.join("progress.csv"), history::table(rounds))?;
         files::write(

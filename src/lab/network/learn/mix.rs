@@ -1,22 +1,55 @@
-//! Evens out what the games offer to learn from.
+//! A pass over some games, which evens out what they offer to learn from.
 
-use rand::RngExt;
+use anyhow::Result;
+use rand::prelude::*;
 
 use crate::eval::is_known_win;
 use crate::eval::nnue::Shape;
 use crate::lab::games::opening::random_ending;
-use crate::lab::games::records::Labeller;
+use crate::lab::games::records::{Collection, Labeller};
 use crate::lab::network::sample::Sample;
-use crate::random::SeededRng;
+use crate::lab::network::trainer::{GAMES_UNPACKED, Trainer, part};
+use crate::random::{SeededRng, rng_for};
 
 /// The largest share of the samples that may have the same number of men.
 const MOST_OF_ONE_COUNT: f64 = 0.045;
 /// One tablebase position is added for this many from games.
 const SAMPLES_PER_TABLEBASE_POSITION: usize = 50;
 
+/// The games in a random order, cut into shares that fit in memory.
+pub struct Pass<'a> {
+    games: &'a Collection,
+    labeller: &'a Labeller,
+    shape: Shape,
+    seed: u64,
+    order: Vec<usize>,
+}
+
+impl<'a> Pass<'a> {
+    pub fn new(games: &'a Collection, labeller: &'a Labeller, shape: Shape, seed: u64) -> Self {
+        let mut order = Vec::from_iter(0..games.len());
+        order.shuffle(&mut rng_for(seed, 0));
+        Self { games, labeller, shape, seed, order }
+    }
+
+    pub fn shares(&self) -> usize {
+        self.order.len().div_ceil(GAMES_UNPACKED)
+    }
+
+    pub fn samples(&self, trainer: &Trainer, share: usize) -> Result<Vec<Sample>> {
+        let records = self.games.read(part(&self.order, share, self.shares()))?;
+        let mut samples = trainer.unpack(&records, self.labeller, &self.shape);
+        let rng = &mut rng_for(self.seed, 1 + share as u64);
+        balance_by_men(&mut samples, rng);
+        add_tablebase_positions(&mut samples, self.labeller, &self.shape, rng);
+        samples.shuffle(rng);
+        Ok(samples)
+    }
+}
+
 /// Long endings fill games with positions that are much alike, so those are thinned. Another pass
 /// over the same games keeps other ones.
-pub fn balance_by_men(samples: &mut Vec<Sample>, rng: &mut SeededRng) {
+fn balance_by_men(samples: &mut Vec<Sample>, rng: &mut SeededRng) {
     let mut counts = [0.0; 33];
     samples.iter().for_each(|sample| counts[sample.pieces.len()] += 1.0);
     let most = MOST_OF_ONE_COUNT * samples.len() as f64;
@@ -25,7 +58,7 @@ pub fn balance_by_men(samples: &mut Vec<Sample>, rng: &mut SeededRng) {
 
 /// Games seldom reach the exceptions among the smallest endings, such as the wrong bishop. Random
 /// positions do, and with tables they cost no search.
-pub fn add_tablebase_positions(
+fn add_tablebase_positions(
     samples: &mut Vec<Sample>,
     labeller: &Labeller,
     shape: &Shape,
@@ -48,7 +81,6 @@ pub fn add_tablebase_positions(
 mod tests {
     use super::*;
     use crate::lab::games::records::Target;
-    use crate::random::rng_for;
 
     #[test]
     fn a_count_of_men_that_abounds_is_thinned_and_a_rare_one_is_kept() {

@@ -2,45 +2,46 @@
 //!
 //! Each round plays games with the newest network, and trains on them and on some earlier rounds'.
 //! The trained weights follow the accidents of the latest games, so the network that plays and is
-//! saved is a running average of them.
+//! saved is a running average of them, polished on a few games of long searches.
 
 mod folder;
 mod gpu_args;
 mod history;
 mod mix;
+mod polish;
 mod rating;
 mod state;
 mod window;
 
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
-use rand::seq::SliceRandom;
 
 use super::gpu;
 use super::loss::Loss;
 use super::optimiser::StepSize;
 use super::sample::Sample;
 use super::shape_args::ShapeArgs;
-use super::trainer::{GAMES_UNPACKED, Trainer, part};
+use super::trainer::{GAMES_UNPACKED, Trainer};
 use crate::eval::Evaluation;
 use crate::eval::nnue::Network;
 use crate::lab::games::gpu::GpuGames;
 use crate::lab::games::player::Player;
-use crate::lab::games::records::{Collection, Labeller};
+use crate::lab::games::records::{Appender, Collection, Labeller};
 use crate::lab::games::selfplay::Starts;
 use crate::lab::games::{Runner, SelfPlay, Venue, Work};
 use crate::lab::gpu::Card;
 use crate::lab::support::{fraction, nodes, seed};
 use crate::parallel;
 use crate::progress::say;
-use crate::random::rng_for;
 use crate::tablebase::Probing;
 use folder::Folder;
 use gpu_args::GpuArgs;
 use history::Round;
+use mix::Pass;
 use state::LearnState;
 
 /// A round is undone if it leaves the loss this many times what it was.
@@ -77,7 +78,7 @@ pub struct Args {
     #[arg(long, default_value_t = 64, value_parser = clap::value_parser!(u64).range(1..=100_000))]
     window: u64,
     /// How many rounds train on each game
-    #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u64).range(1..=1000))]
+    #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u64).range(1..=1000))]
     reuse: u64,
     /// Positions for each step
     #[arg(long, default_value_t = 4096, value_parser = clap::value_parser!(u32).range(1..))]
@@ -98,6 +99,8 @@ pub struct Args {
     #[arg(long, default_value_t = 0.15, value_parser = fraction)]
     ending_result_weight: f32,
     #[command(flatten)]
+    polish: polish::Args,
+    #[command(flatten)]
     rating: rating::Args,
     /// Fixes the games, together with the network that plays them
     #[arg(long, default_value_t = 1, value_parser = seed())]
@@ -109,8 +112,8 @@ pub struct Args {
 }
 
 impl Args {
-    fn games_of(&self, network: &Network) -> SelfPlay {
-        self.starts.games(self.seed ^ u64::from(network.checksum()), self.nodes)
+    fn games_of(&self, network: &Network, nodes: u64) -> SelfPlay {
+        self.starts.games(self.seed ^ u64::from(network.checksum()) ^ nodes << 32, nodes)
     }
 }
 
@@ -131,22 +134,21 @@ pub fn run(args: &Args) -> Result<()> {
         Folder::open(&args.out, args.from.as_deref(), |shape| args.shape.applied_to(shape))?;
     let mut state = folder.resume(args.seed)?;
     state.grow_to(args.shape.applied_to(state.shape())?, args.seed)?;
-    folder.save(&state)?;
     say!(
         "From {:.1} million positions, with {}",
         state.header.positions as f64 / 1e6,
         state.shape()
     );
 
-    let trainer = Trainer::new(args.venue.threads.count())?;
-    let start_games = |card: Card| {
-        let (network, at_once) = (Arc::new(state.network()?), args.gpu.gpu_games as usize);
-        let games =
-            GpuGames::start(&card, &args.games_of(&network), network, at_once, args.games as usize);
-        anyhow::Ok((games, card))
-    };
-    let gpu = card.map(start_games).transpose()?;
-    let mut learner = Learner { args, folder, state, labeller, trainer, gpu };
+    let (network, trainer) = (state.network()?.into(), Trainer::new(args.venue.threads.count())?);
+    let mut learner = Learner { args, folder, state, network, labeller, trainer, gpu: None };
+    learner.polish()?;
+    learner.folder.save(&learner.state, &learner.network)?;
+    learner.gpu = card.map(|card| {
+        let (network, at_once) = (Arc::clone(&learner.network), args.gpu.gpu_games as usize);
+        let games = args.games_of(&network, args.nodes);
+        (GpuGames::start(&card, &games, network, at_once, args.games as usize), card)
+    });
     while args.rounds.is_none_or(|rounds| learner.state.header.round < rounds)
         && args.hours.is_none_or(|hours| started.elapsed().as_secs_f64() < 3600.0 * hours)
     {
@@ -160,6 +162,8 @@ struct Learner<'a> {
     args: &'a Args,
     folder: Folder,
     state: LearnState,
+    /// The state's average, polished.
+    network: Arc<Network>,
     labeller: Labeller,
     trainer: Trainer,
     gpu: Option<(GpuGames, Card)>,
@@ -168,10 +172,11 @@ struct Learner<'a> {
 impl Learner<'_> {
     fn round(&mut self) -> Result<()> {
         let (args, number, started) = (self.args, self.state.header.round, Instant::now());
-        let fresh = self.play()?;
+        let (fresh, polish_games) = (self.play()?, self.play_for_polish()?);
         let playing = started.elapsed();
 
         let (probe, positions) = self.survey(&fresh)?;
+        let positions = positions + self.survey(&polish_games)?.1;
         let loss = self.trainer.loss(&self.state.average, &probe).mean();
         let before = self.state.optimiser.clone();
         let training_loss = self.train()?.mean();
@@ -182,15 +187,15 @@ impl Learner<'_> {
             eprintln!("Round {} is undone, since its loss blew up; the rate is halved", number + 1);
             self.state.undo(before);
         }
+        self.polish()?;
         let training = started.elapsed() - playing;
         for notice in self.labeller.tablebases.iter().flat_map(|it| it.tables.take_notices()) {
             eprintln!("{notice}");
         }
 
-        let network = Arc::new(self.state.network()?);
-        let players = [&network, self.folder.start()].map(player);
+        let players = [&self.network, self.folder.start()].map(player);
         let elo = args.rating.after_round(number + 1, &players, args.venue.threads.count())?;
-        let round = Round { positions: network.positions(), loss, training_loss, elo };
+        let round = Round { positions: self.network.positions(), loss, training_loss, elo };
         say!(
             "round {}: {round}; played {:.0} s, trained {:.0} s",
             number + 1,
@@ -198,26 +203,56 @@ impl Learner<'_> {
             training.as_secs_f64()
         );
         self.state.header.history.push(round);
-        self.folder.save(&self.state)?;
+        self.folder.save(&self.state, &self.network)?;
+        let polish_window = args.polish.polish_window;
+        self.folder.polish_window.drop_before((number + 1).saturating_sub(polish_window))?;
         self.folder.window.drop_before((number + 1).saturating_sub(args.window))
     }
 
     /// Plays those games of this round that a killed run has not played already.
     fn play(&self) -> Result<Collection> {
         let (args, round) = (self.args, self.state.header.round);
-        let network = Arc::new(self.state.network()?);
-        let mut file = self.folder.window.append_to(round)?;
-        let first = round * args.games;
-        let mut jobs = first + file.games().min(args.games)..first + args.games;
+        let (mut file, mut jobs) = self.folder.window.append_to(round, args.games)?;
         if let Some((games, _)) = &self.gpu {
-            games.play_with(network);
+            games.play_with(Arc::clone(&self.network));
             jobs.try_for_each(|_| file.append(&games.next()?))?;
         } else {
-            let runner = Runner::new(player(&network), &args.venue, &args.out.join("shards"));
-            runner
-                .run(&Work::SelfPlay(args.games_of(&network)), jobs, |game| file.append(&game))?;
+            self.self_play(args.nodes, jobs, &mut file, "shards")?;
         }
         self.folder.window.games(&[round], 1)
+    }
+
+    /// The same for the games of long searches, which the card does not play.
+    fn play_for_polish(&self) -> Result<Collection> {
+        let (args, window) = (&self.args.polish, &self.folder.polish_window);
+        if args.polish_games > 0 {
+            let (mut file, jobs) = window.append_to(self.state.header.round, args.polish_games)?;
+            self.self_play(args.polish_nodes, jobs, &mut file, "polish-shards")?;
+        }
+        window.games(&[self.state.header.round], 1)
+    }
+
+    fn self_play(
+        &self,
+        nodes: u64,
+        jobs: Range<u64>,
+        file: &mut Appender,
+        shards: &str,
+    ) -> Result<()> {
+        let (args, network) = (self.args, &self.network);
+        let runner = Runner::new(player(network), &args.venue, &args.out.join(shards));
+        runner.run(&Work::SelfPlay(args.games_of(network, nodes)), jobs, |game| file.append(&game))
+    }
+
+    /// Only whole rounds count, so that a run that was killed comes to the same network.
+    fn polish(&mut self) -> Result<()> {
+        let Self { args, state, labeller, trainer, .. } = self;
+        let done = state.header.round;
+        let rounds = Vec::from_iter(done.saturating_sub(args.polish.polish_window)..done);
+        let games = self.folder.polish_window.games(&rounds, args.venue.threads.count())?;
+        let weights = polish::polished(&state.average, &games, labeller, trainer)?;
+        self.network = weights.quantise(state.header.positions)?.into();
+        Ok(())
     }
 
     /// The samples of some new games, by which to judge the round, and the number in all of them.
@@ -239,31 +274,20 @@ impl Learner<'_> {
             (games.len() as f32 / (args.games * args.reuse.min(args.window)) as f32).min(1.0);
         let step = StepSize { rate: filled * self.state.rate(args.rate), decay: 0.0 };
 
-        let (mut order, mut rng) = (Vec::from_iter(0..games.len()), rng_for(args.seed, round));
-        order.shuffle(&mut rng);
-        let shares = order.len().div_ceil(GAMES_UNPACKED);
         let Self { state, trainer, labeller, .. } = self;
-        let samples = |trainer: &Trainer, share: usize| {
-            let records = games.read(part(&order, share, shares))?;
-            let mut samples = trainer.unpack(&records, labeller, &shape);
-            let rng = &mut rng_for(args.seed ^ !round, share as u64);
-            mix::balance_by_men(&mut samples, rng);
-            mix::add_tablebase_positions(&mut samples, labeller, &shape, rng);
-            samples.shuffle(rng);
-            Ok(samples)
-        };
+        let pass = Pass::new(&games, labeller, shape, args.seed ^ round);
         let (optimiser, batch) = (&mut state.optimiser, args.batch as usize);
         if let Some((_, card)) = &self.gpu {
             return parallel::ahead(
-                shares,
+                pass.shares(),
                 args.venue.threads.count(),
-                |share| samples(trainer, share),
+                |share| pass.samples(trainer, share),
                 |sets| gpu::train(card, optimiser, sets, batch, step),
             );
         }
         let mut loss = Loss::default();
-        for share in 0..shares {
-            let mut samples = samples(trainer, share)?;
+        for share in 0..pass.shares() {
+            let mut samples = pass.samples(trainer, share)?;
             loss.add(trainer.train(optimiser, &mut samples, batch, |_| step));
         }
         Ok(loss)

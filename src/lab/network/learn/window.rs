@@ -1,6 +1,7 @@
 //! The games of the latest rounds, in one game file a round.
 
 use std::fs;
+use std::ops::Range;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -23,13 +24,15 @@ impl ReplayWindow {
         files::create_folder(&folder).map(|()| Self(folder))
     }
 
-    /// The file of a round, with whatever sound games it has.
-    pub fn append_to(&self, round: u64) -> Result<Appender> {
+    /// The file of a round that is to have so many games, and the numbers of those that it lacks.
+    pub fn append_to(&self, round: u64, games: u64) -> Result<(Appender, Range<u64>)> {
         let path = self.path(round);
         if path.exists() && self.games(&[round], 1)?.len() == 0 {
             self.remove(round)?;
         }
-        Appender::open(&path)
+        let (file, first) = (Appender::open(&path)?, round * games);
+        let lacking = first + file.games().min(games)..first + games;
+        Ok((file, lacking))
     }
 
     /// The games of these rounds, but for files that are gone or damaged.
