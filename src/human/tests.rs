@@ -47,7 +47,7 @@ fn a_seed_repeats_its_move_and_variety_spreads_them() {
 fn a_hanging_queen_is_taken_and_a_combination_is_often_missed() {
     // Online, club players take about two in three of the queens that step into a piece's reach.
     let hanging = game(START, "e2e4 e7e5 g1f3 d8h4");
-    assert!(percent(&hanging, "f3h4", 1400, true) >= 67.0);
+    assert!((60.0..77.0).contains(&percent(&hanging, "f3h4", 1400, true)));
     assert!(percent(&hanging, "f3h4", 2600, true) >= 90.0);
     assert!(percent(&hanging, "f3h4", 1400, false) >= 99.0);
     // The bishop draws the king away from the queen.
