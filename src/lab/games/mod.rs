@@ -52,7 +52,9 @@ pub struct SelfPlay {
 impl SelfPlay {
     pub fn play(&self, search: &mut Search, number: u64) -> records::Record {
         let (start, limits) = (self.start(search, number), Limits::soft_nodes(self.nodes));
-        referee::play(start, referee::CONVERTED, |game| search.analyse(game, &limits).best())
+        // Won positions teach little for their time, so few games go on to show them.
+        let lead = if number.is_multiple_of(4) { referee::CONVERTED } else { referee::DECIDED };
+        referee::play(start, lead, |game| search.analyse(game, &limits).best())
     }
 
     fn recipe(&self) -> OpeningRecipe {

@@ -67,7 +67,7 @@ pub struct Args {
     #[command(flatten)]
     shape: ShapeArgs,
     /// Games in a round
-    #[arg(long, default_value_t = 4000, value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
+    #[arg(long, default_value_t = 8000, value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
     games: u64,
     /// No iteration starts after this many nodes
     #[arg(long, default_value_t = 200, value_parser = nodes())]
@@ -75,7 +75,7 @@ pub struct Args {
     #[command(flatten)]
     starts: Starts,
     /// The rounds whose games are kept
-    #[arg(long, default_value_t = 64, value_parser = clap::value_parser!(u64).range(1..=100_000))]
+    #[arg(long, default_value_t = 32, value_parser = clap::value_parser!(u64).range(1..=100_000))]
     window: u64,
     /// How many rounds train on each game
     #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u64).range(1..=1000))]
@@ -90,7 +90,7 @@ pub struct Args {
     #[arg(long, default_value_t = 0.1, value_parser = fraction)]
     average: f32,
     /// The λ of TD(λ): how much each later score in the game counts against the one before it
-    #[arg(long, default_value_t = 0.4, value_parser = fraction)]
+    #[arg(long, default_value_t = 0.55, value_parser = fraction)]
     lambda: f32,
     /// How much the result counts in the target
     #[arg(long, default_value_t = 0.02, value_parser = fraction)]

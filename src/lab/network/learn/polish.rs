@@ -13,19 +13,20 @@ use crate::lab::network::trainer::Trainer;
 use crate::lab::network::weights::FloatWeights;
 use crate::lab::support::adam::step_size;
 
-/// Long searches blunder less, so their later scores can count for more.
-const LAMBDA: f32 = 0.6;
+/// Long searches blunder less, so their later scores can count for more. A lower λ fits held-out
+/// games better, but plays worse.
+const LAMBDA: f32 = 0.92;
 const BATCH: usize = 2048;
 /// The first step size, for up to so many games. It falls with the square root of any more, or the
 /// weights would wander off from all that the short games taught.
-const RATE: f32 = 5e-5;
+const RATE: f32 = 4e-5;
 const FULL_RATE_GAMES: f32 = 2000.0;
 
 #[derive(Debug, clap::Args)]
 #[group(id = "polish")]
 pub struct Args {
     /// Games of long searches in a round, with which the network is polished
-    #[arg(long, default_value_t = 40, value_parser = clap::value_parser!(u64).range(0..=10_000_000))]
+    #[arg(long, default_value_t = 120, value_parser = clap::value_parser!(u64).range(0..=10_000_000))]
     pub polish_games: u64,
     /// Their nodes a move
     #[arg(long, default_value_t = 4000, value_parser = crate::lab::support::nodes())]
