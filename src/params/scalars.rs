@@ -310,11 +310,11 @@ scalars! {
     /// `farsight-lab fit-wdl` finds these.
     wdl: WdlParams in Wdl {
         /// The score at which half of the games are won.
-        even_odds_bare = 222 in 20..=1000;
-        even_odds_full = 70 in 20..=1000;
+        even_odds_bare = 229 in 20..=1000;
+        even_odds_full = 80 in 20..=1000;
         /// The lead beyond that which multiplies the odds by e.
-        spread_bare = 50 in 10..=1000;
-        spread_full = 102 in 10..=1000;
+        spread_bare = 52 in 10..=1000;
+        spread_full = 117 in 10..=1000;
     }
 }
 
