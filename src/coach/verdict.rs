@@ -46,7 +46,7 @@ pub struct Verdict {
     /// `position`.
     pub best: Score,
     pub actual: Score,
-    /// The model behind `UCI_ShowWDL`, for that position.
+    /// The win model for that position.
     pub model: WinModel,
 }
 
@@ -138,14 +138,26 @@ mod tests {
     }
 
     #[test]
-    fn the_loss_is_that_of_the_chances_shown_in_uci() {
+    fn with_the_engines_spread_the_loss_is_that_of_the_chances_shown_in_uci() {
+        let mut wdl = Params::default().wdl;
+        (wdl.coach_spread_bare, wdl.coach_spread_full) = (wdl.spread_bare, wdl.spread_full);
+        let model = WinModel::at(&Position::default(), &wdl);
         for (best, actual) in [(0, -90), (300, 120), (-40, -700)] {
-            let verdict = verdict(Score::from_eval(best), Score::from_eval(actual));
+            let verdict =
+                Verdict { model, ..verdict(Score::from_eval(best), Score::from_eval(actual)) };
             let [best, actual] = [verdict.best, verdict.actual]
-                .map(|score| verdict.model.per_mille(score))
+                .map(|score| model.per_mille(score))
                 .map(|[wins, draws, _]| (wins as f32 + draws as f32 / 2.0) / 1000.0);
             assert!((verdict.loss() - (best - actual)).abs() < 0.002);
         }
+    }
+
+    /// The engine would lose most such games after the pawn, and nearly all before the queen.
+    #[test]
+    fn a_pawn_is_no_blunder_and_a_queen_is_marked_even_when_two_pawns_down() {
+        let mark = |best, actual| verdict(Score::from_eval(best), Score::from_eval(actual)).mark();
+        assert_eq!(mark(0, -100), Some(Mark::Mistake));
+        assert_eq!(mark(-180, -1100), Some(Mark::Mistake));
     }
 
     #[test]

@@ -1,7 +1,8 @@
 //! Turns a score into the chances of a win, a draw and a loss, and into centipawns.
 //!
 //! The chance of a win is a logistic curve of the score. Its midpoint and its spread each run in a
-//! straight line from an empty board to a full one.
+//! straight line from an empty board to a full one. The engine seldom lets a lead slip and people
+//! often do, so the coach reads the same curve with a wider spread.
 
 use crate::chess::{Color, Position};
 use crate::params::WdlParams;
@@ -9,8 +10,9 @@ use crate::score::Score;
 
 #[derive(Clone, Copy, Debug)]
 pub struct WinModel {
-    pub even_odds: f64,
-    pub spread: f64,
+    even_odds: f64,
+    spread: f64,
+    coach_spread: f64,
 }
 
 /// The share of the starting material that is on the board.
@@ -24,6 +26,7 @@ impl WinModel {
         Self {
             even_odds: between(params.even_odds_bare, params.even_odds_full),
             spread: between(params.spread_bare, params.spread_full),
+            coach_spread: between(params.coach_spread_bare, params.coach_spread_full),
         }
     }
 
@@ -42,9 +45,10 @@ impl WinModel {
         [wins, 1000u32.saturating_sub(wins + losses), losses]
     }
 
-    /// The points to expect, from 0 to 1.
+    /// The points that a person can expect, from 0 to 1.
     pub fn expectation(self, score: Score) -> f32 {
-        ((1.0 + self.win_chance(score) - self.win_chance(-score)) / 2.0) as f32
+        let people = Self { spread: self.coach_spread, ..self };
+        ((1.0 + people.win_chance(score) - people.win_chance(-score)) / 2.0) as f32
     }
 
     /// A score as people read it: `+1.3`, or `#-2` for being mated in two.
@@ -81,6 +85,15 @@ mod tests {
             let shown = -f64::from(model.centipawns(evaluator.evaluate_afresh(&odds))) / 100.0;
             assert!(pawns.contains(&shown), "{rank}: {shown}");
         }
+    }
+
+    #[test]
+    fn the_start_position_is_shown_as_a_likely_draw() {
+        let start = Position::default();
+        let mut evaluator = Evaluator::new(&Evaluation::default(), Default::default());
+        let model = WinModel::at(&start, &Params::default().wdl);
+        let [wins, draws, losses] = model.per_mille(evaluator.evaluate_afresh(&start));
+        assert!(draws > 600 && wins > losses, "{wins} {draws} {losses}");
     }
 
     #[test]

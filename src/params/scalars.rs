@@ -307,14 +307,17 @@ scalars! {
     }
 
     /// The chance of a win by score, with no material and with all of it: see `eval::wdl`.
-    /// `farsight-lab fit-wdl` finds these.
+    /// `farsight-lab fit-wdl` finds the first four.
     wdl: WdlParams in Wdl {
         /// The score at which half of the games are won.
         even_odds_bare = 229 in 20..=1000;
-        even_odds_full = 80 in 20..=1000;
+        even_odds_full = 85 in 20..=1000;
         /// The lead beyond that which multiplies the odds by e.
-        spread_bare = 52 in 10..=1000;
-        spread_full = 117 in 10..=1000;
+        spread_bare = 46 in 10..=1000;
+        spread_full = 40 in 10..=1000;
+        /// The same in games between people, by which the coach marks moves.
+        coach_spread_bare = 52 in 10..=1000;
+        coach_spread_full = 117 in 10..=1000;
     }
 }
 

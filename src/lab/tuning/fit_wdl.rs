@@ -92,6 +92,7 @@ mod tests {
             even_odds_full: 90,
             spread_bare: 70,
             spread_full: 140,
+            ..Params::default().wdl
         };
         let cells = [0, 12].into_iter().flat_map(|fullness| {
             (-30..=30).map(move |lead| (fullness, Score::from_eval(20 * lead)))
