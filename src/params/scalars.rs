@@ -315,7 +315,7 @@ scalars! {
         /// The lead beyond that which multiplies the odds by e.
         spread_bare = 46 in 10..=1000;
         spread_full = 40 in 10..=1000;
-        /// The same in games between people, by which the coach marks moves.
+        /// A wider one for the coach, since people let more leads slip.
         coach_spread_bare = 52 in 10..=1000;
         coach_spread_full = 117 in 10..=1000;
     }
