@@ -36,6 +36,20 @@ fn fixed_depth(
 }
 
 #[test]
+fn a_sacrifice_for_zugzwang_is_found_although_a_pass_would_refute_it() {
+    let [_, mut search] = searches();
+    let limits = Limits { nodes: Some(500_000), ..Limits::default() };
+    for (fen, key) in
+        [("kbK5/pp6/1P6/8/8/8/8/R7 w - -", "a1a6"), ("1q1k4/2Rr4/8/2Q3K1/8/8/8/8 w - -", "g5h6")]
+    {
+        let game = game(fen, "");
+        search.clear();
+        let best = search.analyse(&game, &limits).best().unwrap().0;
+        assert_eq!(best, uci(game.position(), key), "{fen}");
+    }
+}
+
+#[test]
 fn no_material_is_thrown_away_to_push_a_loss_over_the_horizon() {
     for (fen, depth, sacrifice) in [
         // The queen's capture looks free, because the recapture lies past the horizon.
