@@ -18,8 +18,8 @@ use crate::lab::support::adam::step_size;
 const LAMBDA: f32 = 0.92;
 const BATCH: usize = 2048;
 /// The first step size, for up to so many games. It falls with the square root of any more, or the
-/// weights would wander off from all that the short games taught. A single polish can bear more,
-/// but the polished network plays the short games, so the average takes in each polish too.
+/// weights would wander off from all that the short games taught. A single polish can bear more than
+/// a running `learn`, probably because the polished network plays the games that the average learns.
 const RATE: f32 = 1e-5;
 const FULL_RATE_GAMES: f32 = 2000.0;
 
