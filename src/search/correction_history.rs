@@ -1,6 +1,8 @@
 //! Correction history: how far the evaluation has been off in positions that share a pawn
 //! structure, a placing of one side's other pieces, or their last two moves. All threads share it,
 //! since each has much the same to learn.
+//!
+//! Looser likenesses, such as one piece on one square, fit the errors better and yet lose games.
 
 use std::sync::atomic::{AtomicI16, Ordering::Relaxed};
 
