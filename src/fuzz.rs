@@ -99,7 +99,7 @@ fn network(bytes: &[u8], file: &Path) -> bool {
 
 fn network_seed() -> Vec<u8> {
     let (sizes, weights) = ([64, 1, 64].map(u32::to_le_bytes), Shape::plain(64, 1).weights());
-    [sizes.as_flattened(), &[0; 40], &[9, 0].repeat(weights), &[0; 4]].concat()
+    [sizes.as_flattened(), &[0; 40], &vec![18; weights], &vec![0; weights + 4]].concat()
 }
 
 fn games(bytes: &[u8], file: &Path) -> bool {

@@ -5,10 +5,10 @@ use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{KingBuckets, Network, Shape};
+use super::{KingBuckets, Network, Shape, packing};
 use crate::files::{self, Format, take};
 
-pub const FORMAT: Format = Format { name: "network", signature: *b"FARSNNUE", version: 2 };
+pub const FORMAT: Format = Format { name: "network", signature: *b"FARSNNUE", version: 3 };
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
 impl Network {
@@ -34,21 +34,21 @@ impl Network {
 
     /// Tells one network from another. Stored runs hold it, so it covers just what version 1 has.
     pub fn checksum(&self) -> u32 {
-        crc32fast::hash(&self.body_with(&[]))
+        let plain = |weights: &[i16]| weights.iter().flat_map(|it| it.to_le_bytes()).collect();
+        crc32fast::hash(&self.body_with(&[], plain))
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let Shape { motif_units, king_buckets, .. } = self.shape();
         let (units, positions) = (*motif_units as u32, self.positions());
         let since_version_2 = [&units.to_le_bytes()[..], &king_buckets.0, &positions.to_le_bytes()];
-        FORMAT.seal(self.body_with(&since_version_2.concat()))
+        FORMAT.seal(self.body_with(&since_version_2.concat(), |it| packing::pack(self.shape(), it)))
     }
 
-    fn body_with(&self, more_header: &[u8]) -> Vec<u8> {
+    fn body_with(&self, more_header: &[u8], store: impl Fn(&[i16]) -> Vec<u8>) -> Vec<u8> {
         let (shape, (weights, biases)) = (self.shape(), self.numbers());
         let sizes = [shape.width, shape.output_buckets].map(|size| (size as u32).to_le_bytes());
-        let mut bytes = [sizes.as_flattened(), more_header].concat();
-        bytes.extend(weights.iter().flat_map(|weight| weight.to_le_bytes()));
+        let mut bytes = [sizes.as_flattened(), more_header, &store(&weights)].concat();
         bytes.extend(biases.iter().flat_map(|bias| bias.to_le_bytes()));
         bytes
     }
@@ -68,7 +68,11 @@ impl Network {
         );
         let (weights, biases) = body.split_at(2 * shape.weights());
         let biases = biases.as_chunks().0.iter().map(|&word| i32::from_le_bytes(word)).collect();
-        Self::new(shape, positions, weights.as_chunks().0, biases)
+        let weights = match version {
+            ..3 => weights.as_chunks().0.iter().map(|&it| i16::from_le_bytes(it)).collect(),
+            _ => packing::unpack(&shape, weights),
+        };
+        Self::new(shape, positions, &weights, biases)
     }
 }
 
@@ -106,15 +110,34 @@ mod tests {
     }
 
     #[test]
-    fn a_file_of_version_2_keeps_its_meaning_and_is_written_back_as_it_was() {
+    fn a_file_of_version_2_keeps_its_meaning_when_it_is_written_as_version_3() {
         let sizes = [2, 192, 2, 128].map(u32::to_le_bytes);
         let kings: [u8; 32] = std::array::from_fn(|square| square as u8 % 3);
         let header = [&b"FARSNNUE"[..], sizes.as_flattened(), &kings, &(1u64 << 33).to_le_bytes()];
         let bytes = stored(&header, (3 * 768 + 1 + 4) * 192 + 2314 * 2 * 128);
         let network = Network::from_bytes(&bytes).unwrap();
         assert_eq!(network.positions(), 1 << 33);
+        let values = include_str!("../../../engine-tests/stored-v2/network-values.txt");
+        assert_values(Network::from_bytes(&network.to_bytes()).unwrap(), values);
+        assert_values(network, values);
+    }
+
+    #[test]
+    fn a_file_of_version_3_holds_what_the_manual_says_and_is_written_back_as_it_was() {
+        let sizes = [3, 64, 1, 0].map(u32::to_le_bytes);
+        let kings: [u8; 32] = std::array::from_fn(|square| square as u8 % 4);
+        let (bucket, count) = (768 * 64, (4 * 768 + 1 + 2) * 64);
+        let mut planes = vec![0; 2 * count];
+        // The first weight of each king bucket: 300, -1, 5 and -2.
+        for (place, number) in (0..).step_by(bucket).zip([600_u16, 1, 10, 3]) {
+            [planes[place], planes[count + place]] = number.to_le_bytes();
+        }
+        let parts = [&b"FARSNNUE"[..], sizes.as_flattened(), &kings, &[0; 8], &planes, &[0; 4]];
+        let bytes = files::with_checksum(parts.concat());
+        let network = Network::from_bytes(&bytes).unwrap();
+        let firsts = network.numbers().0.into_iter().step_by(bucket);
+        assert_eq!(Vec::from_iter(firsts), [300, 299, 305, 303, 0]);
         assert!(network.to_bytes() == bytes);
-        assert_values(network, include_str!("../../../engine-tests/stored-v2/network-values.txt"));
     }
 
     #[test]
@@ -128,7 +151,7 @@ mod tests {
         for (bytes, cause) in [
             (Vec::new(), "not a Farsight network"),
             (changed(0), "not a Farsight network"),
-            (changed(8), "version 3"),
+            (changed(8), "version 4"),
             (FORMAT.seal([0; 52]), "header is corrupt"),
             (FORMAT.seal(good[12..100].to_vec()), "size does not match"),
             (FORMAT.seal([64, 0, 0, 0, 1, 0, 0, 0]), "truncated"),

@@ -12,6 +12,7 @@ pub mod file;
 mod kernels;
 mod motifs;
 mod network;
+mod packing;
 mod refresh_cache;
 mod shape;
 mod survey;

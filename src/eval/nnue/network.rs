@@ -21,30 +21,27 @@ pub struct Network {
 }
 
 impl Network {
-    /// `weights` holds the rows of `shape` one after another, and then those of the motifs, each
-    /// weight as a file has it.
+    /// `weights` holds the rows of `shape` one after another, and then those of the motifs.
     pub fn new(
         shape: Shape,
         positions: u64,
-        weights: &[[u8; 2]],
+        weights: &[i16],
         output_biases: Vec<i32>,
     ) -> Result<Self> {
         assert_eq!((weights.len(), output_biases.len()), (shape.weights(), shape.output_buckets));
         let (of_pieces, of_motifs) = weights.split_at(shape.rows() * shape.width);
-        let size = |&weight| i16::from_le_bytes(weight).unsigned_abs();
-        let largest = of_motifs.iter().map(size).fold(0, u16::max);
+        let largest = of_motifs.iter().map(|weight| weight.unsigned_abs()).fold(0, u16::max);
         ensure!(largest <= MAX_MOTIF_WEIGHT as u16, "a motif's weight is out of range");
 
-        let block = |tile: &[_; TILE]| Block(tile.map(i16::from_le_bytes));
         let mut blocks = HugeSlice::<Block>::zeroed(of_pieces.len() / TILE)?;
         for (slot, tile) in blocks.iter_mut().zip(of_pieces.as_chunks().0) {
-            *slot = block(tile);
+            *slot = Block(*tile);
         }
         let tiles = shape.motif_units / TILE;
         let mut motifs = HugeSlice::<[MotifRow; MOTIFS]>::zeroed(tiles)?;
         for (tile, rows) in motifs.iter_mut().enumerate() {
             for (row, both) in rows.iter_mut().zip(of_motifs.as_chunks().0.chunks(2 * tiles)) {
-                *row = MotifRow::new(block(&both[tile]), block(&both[tiles + tile]));
+                *row = MotifRow::new(Block(both[tile]), Block(both[tiles + tile]));
             }
         }
         let first_output = shape.output_row(0) * shape.width / TILE;
@@ -97,7 +94,7 @@ impl Network {
     /// Small weights that follow no pattern.
     pub fn arbitrary(shape: Shape) -> Self {
         let weight = |index: u32| (crc32fast::hash(&index.to_le_bytes()) % 101) as i16 - 48;
-        let weights = Vec::from_iter((0..shape.weights() as u32).map(weight).map(i16::to_le_bytes));
+        let weights = Vec::from_iter((0..shape.weights() as u32).map(weight));
         let biases = (0..shape.output_buckets as i32).map(|bucket| 9000 * bucket).collect();
         Self::new(shape, 77, &weights, biases).unwrap()
     }

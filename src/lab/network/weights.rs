@@ -93,8 +93,7 @@ impl FloatWeights {
         let weights = rows.flat_map(|row| row.0).map(|weight| (weight * ONE).round() as i16);
         let biases = &self[(0, layout.output_bias_row)].0[..layout.shape.output_buckets];
         let biases = biases.iter().map(|bias| (bias * ONE * ONE).round() as i32).collect();
-        let weights = Vec::from_iter(weights.map(i16::to_le_bytes));
-        Network::new(layout.shape, positions, &weights, biases)
+        Network::new(layout.shape, positions, &Vec::from_iter(weights), biases)
     }
 
     fn dequantise(network: &Network, layout: Layout) -> Self {
