@@ -82,10 +82,6 @@ impl<const N: usize> Motif<N> {
 
     #[inline(always)]
     pub fn input(&self, counts: [usize; N]) -> usize {
-        let mut input = self.first;
-        for (offsets, count) in self.offsets.iter().zip(counts) {
-            input += usize::from(offsets[count]);
-        }
-        input
+        self.first + (0..N).map(|at| usize::from(self.offsets[at][counts[at]])).sum::<usize>()
     }
 }

@@ -38,6 +38,12 @@ impl MotifList {
             survey.relations(attacks.by(side), attacks.by(!side));
         }
         let count = survey.count;
+        self.first(count)
+    }
+
+    /// So many of the motifs that were found last.
+    #[inline(always)]
+    pub fn first(&self, count: u8) -> &[u16] {
         &self.inputs[..count.into()]
     }
 }

@@ -52,8 +52,7 @@ pub struct SelfPlay {
 impl SelfPlay {
     pub fn play(&self, search: &mut Search, number: u64) -> records::Record {
         let (start, limits) = (self.start(search, number), Limits::soft_nodes(self.nodes));
-        // Won positions teach little for their time, so few games go on to show them.
-        let lead = if number.is_multiple_of(4) { referee::CONVERTED } else { referee::DECIDED };
+        let lead = referee::training_lead(number);
         referee::play(start, lead, |game| search.analyse(game, &limits).best())
     }
 

@@ -20,6 +20,12 @@ const LEVEL_FROM_PLY: usize = 70;
 const ENDING_MEN: usize = 7;
 const LONGEST_GAME: usize = 600;
 
+/// The lead that ends a game for training. Won positions teach little for their time, so few games
+/// go on to show them.
+pub fn training_lead(game_number: u64) -> i32 {
+    if game_number.is_multiple_of(4) { CONVERTED } else { DECIDED }
+}
+
 /// `choose` gives the mover's move and its score.
 pub fn play(
     start: Position,

@@ -2,6 +2,9 @@
 
 #![allow(unsafe_code)]
 
+use std::mem::MaybeUninit;
+use std::sync::atomic::{AtomicU32, Ordering};
+
 /// So many neighbouring threads can add up a number before one of them touches memory.
 pub const GROUP: u32 = 16;
 
@@ -30,6 +33,38 @@ pub fn unrolled<T: Copy>(items: &[T], mut visit: impl FnMut(T)) {
     let (fours, rest) = items.as_chunks::<4>();
     fours.iter().for_each(|four| four.iter().copied().for_each(&mut visit));
     rest.iter().copied().for_each(visit);
+}
+
+/// A value that is copied 16 bytes at a time. The compiler would copy a large one byte by byte.
+#[repr(C, align(16))]
+pub struct Wide<T>(pub T);
+
+impl<T> Wide<T> {
+    #[inline(always)]
+    pub fn copied_to<'a>(&self, room: &'a mut MaybeUninit<Self>) -> &'a mut Self {
+        self.copy_into(room.as_mut_ptr());
+        // SAFETY: all its bytes have been written.
+        unsafe { room.assume_init_mut() }
+    }
+
+    #[inline(always)]
+    pub fn copy_from(&mut self, other: &Self) {
+        other.copy_into(self);
+    }
+
+    #[inline(always)]
+    fn copy_into(&self, copy: *mut Self) {
+        type Part = MaybeUninit<Wide<[u64; 2]>>;
+        const { assert!(!std::mem::needs_drop::<T>()) };
+        for part in 0..size_of::<Self>() / size_of::<Part>() {
+            // SAFETY: both hold whole parts, and the value owns nothing.
+            unsafe {
+                copy.cast::<Part>()
+                    .add(part)
+                    .write((&raw const *self).cast::<Part>().add(part).read())
+            };
+        }
+    }
 }
 
 /// A type that may lie on the card.
@@ -71,6 +106,15 @@ impl<T> Span<T> {
         unsafe { &mut *self.at(index) }
     }
 
+    /// Four items that lie `gap` apart, each as a span of its own. One address serves them all.
+    #[inline(always)]
+    pub fn spaced(self, first: u32, gap: u32) -> [Self; 4] {
+        assert!(first < (self.last_index + 1).saturating_sub(3 * gap));
+        let first = self.first.wrapping_add(first as usize);
+        let item = |at: u32| Self { first: first.wrapping_add((at * gap) as usize), last_index: 0 };
+        [item(0), item(1), item(2), item(3)]
+    }
+
     #[inline(always)]
     fn at(self, index: u32) -> *mut T {
         debug_assert!(index <= self.last_index);
@@ -95,10 +139,10 @@ impl Span<f32> {
 impl Span<f32> {
     #[inline(always)]
     pub fn add(self, index: u32, amount: f32) {
-        // SAFETY: the item is in the buffer, and the addition is atomic.
+        // SAFETY: the item is in the buffer, and the addition is atomic. That of a zero is left out.
         unsafe {
             std::arch::asm!(
-                "red.global.add.f32 [{}], {};",
+                "{{ .reg .pred some; setp.neu.f32 some, {1}, 0.0; @some red.global.add.f32 [{0}], {1}; }}",
                 in(reg64) self.at(index), in(reg32) amount, options(nomem, nostack)
             );
         }
@@ -121,5 +165,14 @@ impl Span<f32> {
         if thread.is_multiple_of(GROUP) {
             self.add(index, amount);
         }
+    }
+}
+
+impl Span<u32> {
+    /// Counts up an item that other threads count up as well, and returns what it was.
+    #[inline(always)]
+    pub fn take_ticket(self, index: u32) -> u32 {
+        // SAFETY: the item is in the buffer, and meanwhile it is used only in this way.
+        unsafe { AtomicU32::from_ptr(self.at(index)) }.fetch_add(1, Ordering::Relaxed)
     }
 }

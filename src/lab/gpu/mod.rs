@@ -5,4 +5,4 @@ mod card;
 mod kernel;
 
 pub use card::{Buffer, Card, Stream};
-pub use kernel::{GROUP, GpuKernel, Span, Zeroed, regroup, unrolled};
+pub use kernel::{GROUP, GpuKernel, Span, Wide, Zeroed, regroup, unrolled};

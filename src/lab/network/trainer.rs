@@ -10,7 +10,7 @@ use super::optimiser::{Optimiser, StepSize};
 use super::sample::Sample;
 use super::weights::FloatWeights;
 use crate::eval::nnue::Shape;
-use crate::lab::games::records::{Labeller, Record, Target};
+use crate::lab::games::records::{Collection, Labeller, Record, Target};
 
 /// The games to unpack at a time: about 350,000 positions, so a batch holds one or two from each.
 pub const GAMES_UNPACKED: usize = 4096;
@@ -24,6 +24,22 @@ impl Trainer {
     pub fn new(threads: usize) -> Result<Self> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
         Ok(Self { pool, workspaces: Vec::new() })
+    }
+
+    pub fn threads(&self) -> usize {
+        self.pool.current_num_threads()
+    }
+
+    /// How many samples the games with these indices hold.
+    pub fn count(&self, games: &Collection, indices: &[usize]) -> Result<u64> {
+        let count = |indices: &[usize]| {
+            let mut count = 0;
+            for game in games.stream(indices.iter().copied()) {
+                Labeller::default().for_each_sample(&game?, |_, _| count += 1);
+            }
+            Ok(count)
+        };
+        self.pool.install(|| indices.par_chunks(256).map(count).sum())
     }
 
     /// The samples of these games, in their order.

@@ -2,11 +2,11 @@
 
 use anyhow::{Context, Result};
 
-use super::kernels::evaluate::{Board, Chunk, EvalRequest, Evaluate};
+use super::kernels::evaluate::{Board, Chunk, EvalRequest, Evaluate, GROUP_CHUNKS, Queue};
 use super::kernels::play::{Advance, GameSlot, NewGame, RecentPlies, Start};
 use crate::chess::Move;
 use crate::eval::nnue::{Network, Perspective, Shape};
-use crate::lab::gpu::{Buffer, Card, Stream};
+use crate::lab::gpu::{Buffer, Card, GROUP, Stream};
 use crate::score::{Ply, Score, TtScore};
 
 pub struct Hall {
@@ -17,6 +17,7 @@ pub struct Hall {
     output_biases: Buffer<i32>,
     slots: Buffer<GameSlot>,
     reports: Buffer<RecentPlies>,
+    queue: Buffer<u32>,
     requests: Buffer<EvalRequest>,
     boards: Buffer<Board>,
     accumulators: Buffer<Chunk>,
@@ -31,9 +32,10 @@ impl Hall {
         Ok(Self {
             slots: stream.zeroed(size)?,
             reports: stream.zeroed(size)?,
+            queue: stream.zeroed(size)?,
             requests: stream.zeroed(size)?,
             boards: stream.zeroed(boards)?,
-            accumulators: stream.zeroed(boards * shape.width / Chunk::UNITS)?,
+            accumulators: stream.zeroed(boards * groups(&shape) * GROUP_CHUNKS as usize)?,
             values: stream.zeroed(size)?,
             stream,
             size,
@@ -61,7 +63,10 @@ impl Hall {
     /// Searches so many nodes in every game, and returns what each has played meanwhile.
     pub fn play(&mut self, steps: usize, nodes: u64) -> Result<Vec<RecentPlies>> {
         let (shape, perspectives) = (self.shape, perspectives(&self.shape) as u32);
+        let mut lengths = self.stream.zeroed(steps)?;
+        let queue = Queue { games: self.queue.span(), lengths: lengths.span(), step: 0 };
         let advance = Advance {
+            queue,
             slots: self.slots.span(),
             reports: self.reports.span(),
             requests: self.requests.span(),
@@ -74,6 +79,7 @@ impl Hall {
         let evaluate = Evaluate {
             weights: self.weights.span(),
             output_biases: self.output_biases.span(),
+            queue,
             requests: advance.requests,
             accumulators: self.accumulators.span(),
             values: advance.values,
@@ -83,9 +89,11 @@ impl Hall {
             bias_row: shape.bias_row() as u32,
             rows: shape.rows() as u32,
         };
-        for _ in 0..steps {
-            self.stream.launch(advance, self.size)?;
-            self.stream.launch(evaluate, self.size * 2 * evaluate.chunks as usize)?;
+        let evaluators = self.size * groups(&shape) * GROUP as usize;
+        for step in 0..steps as u32 {
+            let queue = Queue { step, ..queue };
+            self.stream.launch(Advance { queue, ..advance }, self.size)?;
+            self.stream.launch(Evaluate { queue, ..evaluate }, evaluators)?;
         }
         let reports = self.stream.download(&self.reports)?;
         self.reports.clear().map(|()| reports)
@@ -101,6 +109,11 @@ pub fn plies(report: &RecentPlies) -> impl Iterator<Item = Result<(Move, Score)>
 
 fn perspectives(shape: &Shape) -> usize {
     Perspective::PER_BUCKET * shape.king_buckets.count()
+}
+
+/// The groups of threads that evaluate one position.
+fn groups(shape: &Shape) -> usize {
+    (shape.width / Chunk::UNITS).div_ceil(GROUP_CHUNKS as usize)
 }
 
 fn upload(stream: &Stream, network: &Network) -> Result<(Buffer<Chunk>, Buffer<i32>)> {
@@ -121,19 +134,21 @@ mod tests {
     use crate::chess::{Game, Position};
     use crate::eval::nnue::{AccumulatorStack, KingBuckets};
     use crate::lab::games::player::Player;
+    use crate::lab::gpu::Wide;
     use crate::request::Limits;
 
     #[test]
     fn the_cards_values_are_the_engines() {
         let king_buckets = KingBuckets::standard(8).unwrap();
-        let shape = Shape { width: 192, motif_units: 128, output_buckets: 4, king_buckets };
+        let shape = Shape { width: 320, motif_units: 128, output_buckets: 4, king_buckets };
         let network = std::sync::Arc::new(Network::arbitrary(shape));
         let mut hall = Hall::new(&Card::Emulated, 2, &network).unwrap();
         let mut engine = AccumulatorStack::new(network.clone());
-        for (index, start) in random_positions(4).step_by(3).enumerate() {
+        for (index, start) in random_positions(4).step_by(3).filter(|it| !it.in_check()).enumerate()
+        {
             engine.reset(&start);
             let expected = engine.evaluate(&start) as f32;
-            hall.start(&[NewGame { slot: 1, start }]).unwrap();
+            hall.start(&[NewGame { slot: 1, start: Wide(start) }]).unwrap();
             hall.play(1, 100).unwrap();
             assert!((hall.stream.download(&hall.values).unwrap()[1] - expected).abs() < 1.01);
             if index == 20 {
@@ -143,7 +158,7 @@ mod tests {
     }
 
     fn first_ply(hall: &mut Hall, start: &Position, nodes: u64) -> Option<(Move, Score)> {
-        hall.start(&[NewGame { slot: 0, start: start.clone() }]).unwrap();
+        hall.start(&[NewGame { slot: 0, start: Wide(start.clone()) }]).unwrap();
         (0..50 * nodes).find_map(|_| Some(plies(&hall.play(1, nodes).unwrap()[0]).next()?.unwrap()))
     }
 

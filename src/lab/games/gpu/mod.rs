@@ -10,13 +10,14 @@ use std::thread::{self, JoinHandle};
 use anyhow::{Result, ensure};
 use crossbeam_channel::{Receiver, Sender};
 use parking_lot::Mutex;
+use rand::RngExt;
 
 use super::opening::UnjudgedStart;
 use super::records::Record;
 use super::{SelfPlay, referee};
 use crate::chess::{Game, Move};
 use crate::eval::nnue::Network;
-use crate::lab::gpu::Card;
+use crate::lab::gpu::{Card, Wide};
 use crate::random::{SeededRng, rng_for};
 use crate::score::Score;
 use hall::Hall;
@@ -89,11 +90,13 @@ fn referee_hall(
 ) -> Result<()> {
     let mut network = newest.lock().clone();
     let mut hall = Hall::new(card, size, &network)?;
-    let mut sheets = Vec::from_iter((0..size).map(|_| Scoresheet::new(rules.candidate(&mut rng))));
+    let mut sheets = Vec::from_iter((0..size).map(|_| Scoresheet::new(rules, &mut rng)));
     let mut fresh = Vec::from_iter(0..size);
     loop {
-        let new_game =
-            |slot: usize| NewGame { slot: slot as u32, start: sheets[slot].game.start().clone() };
+        let new_game = |slot: usize| NewGame {
+            slot: slot as u32,
+            start: Wide(sheets[slot].game.start().clone()),
+        };
         hall.start(&Vec::from_iter(fresh.drain(..).map(new_game)))?;
         let newest = newest.lock().clone();
         if !Arc::ptr_eq(&newest, &network) {
@@ -108,7 +111,7 @@ fn referee_hall(
                     finished.send(Ok(record.encode())).map_err(|_| anyhow::anyhow!("stopped"))?
                 }
             }
-            sheets[slot] = Scoresheet::new(rules.candidate(&mut rng));
+            sheets[slot] = Scoresheet::new(rules, &mut rng);
             fresh.push(slot);
         }
     }
@@ -119,6 +122,7 @@ struct Scoresheet {
     plies: Vec<(Move, Score)>,
     /// The largest lead with which the game may begin.
     max_lead: i32,
+    winning_lead: i32,
 }
 
 enum GameState {
@@ -128,8 +132,10 @@ enum GameState {
 }
 
 impl Scoresheet {
-    fn new(UnjudgedStart { position, max_lead }: UnjudgedStart) -> Self {
-        Self { game: Game::new(position), plies: Vec::new(), max_lead }
+    fn new(rules: &SelfPlay, rng: &mut SeededRng) -> Self {
+        let UnjudgedStart { position, max_lead } = rules.candidate(rng);
+        let winning_lead = referee::training_lead(rng.random());
+        Self { game: Game::new(position), plies: Vec::new(), max_lead, winning_lead }
     }
 
     fn follow(&mut self, report: &RecentPlies) -> Result<GameState> {
@@ -144,7 +150,7 @@ impl Scoresheet {
             }
             self.plies.push((mv, score));
             self.game.play(mv);
-            if let Some(outcome) = referee::outcome(&self.game, &self.plies, referee::CONVERTED) {
+            if let Some(outcome) = referee::outcome(&self.game, &self.plies, self.winning_lead) {
                 let (start, plies) = (self.game.start().clone(), std::mem::take(&mut self.plies));
                 return Ok(GameState::Over(Record { start, plies, outcome }.into()));
             }

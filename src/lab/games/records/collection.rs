@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -56,6 +57,12 @@ impl Collection {
 
     pub fn len(&self) -> usize {
         self.games.len()
+    }
+
+    /// The indices of the games from this file.
+    pub fn places_of(&self, path: &Path) -> Range<usize> {
+        let mut firsts = self.files.iter().skip_while(|it| it.0 != path).map(|it| it.1);
+        firsts.next().unwrap_or(self.len())..firsts.next().unwrap_or(self.len())
     }
 
     /// Tells one set of games from another, in whatever order they come.

@@ -58,6 +58,7 @@ pub struct CardBatch {
     pub outputs: Span<f32>,
     pub clipped: Span<Quad>,
     pub first_sample: u32,
+    pub size: u32,
     pub slices: u32,
     pub motif_slices: u32,
     /// The rows of a slice that motifs reach.
@@ -77,19 +78,21 @@ struct SamplePart<'a> {
     side: u32,
     slice: u32,
     first_tile: u32,
+    /// Its place among the clipped sums.
+    first_quad: u32,
     bucket: u32,
 }
 
 impl CardBatch {
     #[inline(always)]
-    fn part(&self, number: u32) -> SamplePart<'_> {
-        let (index, slice) =
-            (self.first_sample + number / 2 / self.slices, number / 2 % self.slices);
+    fn part(&self, number: u32, slice: u32, side: u32) -> SamplePart<'_> {
+        let (index, first_quad) =
+            (self.first_sample + number, ((number * self.slices + slice) * 2 + side) * GROUP);
         let (sample, plain_rows) = (self.samples.get(index), self.output_bias_row + 1);
         let first_tile =
             slice * plain_rows + slice.min(self.motif_slices) * (self.rows - plain_rows);
         let bucket = (sample.pieces.len() as u32 - 1) * self.output_buckets / 32;
-        SamplePart { index, sample, side: number % 2, slice, first_tile, bucket }
+        SamplePart { index, sample, side, slice, first_tile, first_quad, bucket }
     }
 
     #[inline(always)]
@@ -118,7 +121,7 @@ impl CardBatch {
     }
 }
 
-/// A thread for each quad of each part.
+/// A thread for each quad of each part. The slices take turns, since one fits in the nearest cache.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Forward(pub CardBatch);
@@ -129,7 +132,8 @@ impl GpuKernel for Forward {
     #[inline(always)]
     fn run(&self, thread: u32) {
         let (batch, quad) = (&self.0, thread % GROUP);
-        let part = batch.part(thread / GROUP);
+        let pair = thread / GROUP / 2;
+        let part = batch.part(pair % batch.size, pair / batch.size, thread / GROUP % 2);
         let row = |row: u32| batch.folded.get((part.first_tile + row) * GROUP + quad).0;
         let mut sums = [0.0; 4];
         batch.for_each_input(&part, |input| {
@@ -137,7 +141,7 @@ impl GpuKernel for Forward {
         });
         let (clipped, weights) =
             (sums.map(|sum| sum.clamp(0.0, 1.0)), row(batch.output_row(&part)));
-        *batch.clipped.own(thread) = Quad(clipped);
+        *batch.clipped.own(part.first_quad + quad) = Quad(clipped);
         let mut output = (0..4).map(|lane| clipped[lane] * clipped[lane] * weights[lane]).sum();
         if part.slice + part.side == 0 && quad == part.bucket / 4 {
             output +=
@@ -147,7 +151,8 @@ impl GpuKernel for Forward {
     }
 }
 
-/// A thread for each lane of each part.
+/// A thread for four lanes of each part. These lie a group apart, so that a group adds to neighbouring
+/// numbers. The slices go side by side, or too many threads would add to the same ones.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Backward(pub CardBatch);
@@ -157,11 +162,11 @@ impl GpuKernel for Backward {
 
     #[inline(always)]
     fn run(&self, thread: u32) {
-        let (batch, lane) = (&self.0, thread % LANES);
-        let part = batch.part(thread / LANES);
+        let (batch, lane, pair) = (&self.0, thread % GROUP, thread / GROUP / 2);
+        let part = batch.part(pair / batch.slices, pair % batch.slices, thread / GROUP % 2);
         let slope = Loss::default().judge(*batch.outputs.get(part.index), part.sample.target);
         let place = |row: u32| (part.first_tile + row) * LANES + lane;
-        let (output_row, clipped) = (batch.output_row(&part), lane_of(batch.clipped, thread));
+        let output_row = batch.output_row(&part);
         if part.slice == 0 && lane == part.bucket {
             let touch = |row| {
                 if *batch.touched.get(row) == 0 {
@@ -172,13 +177,18 @@ impl GpuKernel for Backward {
             [output_row, batch.output_bias_row].into_iter().for_each(touch);
             batch.gradient.add(place(batch.output_bias_row), slope / 2.0);
         }
-        if clipped > 0.0 {
-            batch.gradient.add(place(output_row), slope * clipped * clipped);
+        let mut by_sums = [0.0; 4];
+        for (at, by_sum) in (0..).zip(&mut by_sums) {
+            let clipped = lane_of(batch.clipped, 4 * part.first_quad + lane + at * GROUP);
+            let output_place = place(output_row) + at * GROUP;
+            let weight = lane_of(batch.folded, output_place);
+            batch.gradient.add(output_place, slope * clipped * clipped);
+            *by_sum = if clipped < 1.0 { 2.0 * slope * weight * clipped } else { 0.0 };
         }
-        if clipped > 0.0 && clipped < 1.0 {
-            let by_sum = 2.0 * slope * lane_of(batch.folded, place(output_row)) * clipped;
-            batch.for_each_input(&part, |row| batch.gradient.add(place(row), by_sum));
-        }
+        batch.for_each_input(&part, |row| {
+            let lanes = batch.gradient.spaced(place(row), GROUP);
+            (0..4).for_each(|at| lanes[at].add(0, by_sums[at]));
+        });
     }
 }
 

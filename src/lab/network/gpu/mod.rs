@@ -13,13 +13,14 @@ use crate::eval::nnue::TILE;
 use crate::lab::gpu::{Buffer, Card, GROUP, Stream};
 use kernels::{Backward, CardBatch, Fold, Forward, Quad, Share, TileInfo, Update};
 
-/// One pass over each of some sets of shuffled samples.
+/// One pass over each of some sets of shuffled samples. `schedule` is told the number of the set,
+/// and what share of it is done.
 pub fn train(
     card: &Card,
     optimiser: &mut Optimiser,
     sets: impl Iterator<Item = Result<Vec<Sample>>>,
     batch_size: usize,
-    step: StepSize,
+    schedule: impl Fn(usize, f32) -> StepSize,
 ) -> Result<Loss> {
     let (stream, layout) = (card.stream(true)?, optimiser.weights.layout.clone());
     let infos = tile_infos(&layout);
@@ -33,7 +34,7 @@ pub fn train(
     let mut clipped = stream.zeroed(batch_size * 2 * layout.slices() * GROUP as usize)?;
 
     let mut loss = Loss::default();
-    for set in sets {
+    for (number, set) in sets.enumerate() {
         let set = set?;
         if set.is_empty() {
             continue;
@@ -52,25 +53,29 @@ pub fn train(
             outputs: outputs.span(),
             clipped: clipped.span(),
             first_sample: 0,
+            size: 0,
             slices: layout.slices() as u32,
             motif_slices: layout.motif_slices() as u32,
             rows: layout.factoriser.rows() as u32,
             bias_row: layout.shape.bias_row() as u32,
             output_bias_row: layout.output_bias_row as u32,
             output_buckets: layout.shape.output_buckets as u32,
-            rate: step.rate,
-            kept: 1.0 - step.rate * step.decay,
+            rate: 0.0,
+            kept: 1.0,
             max_weight: MAX_WEIGHT,
         };
         stream.launch(Fold(batch), quads)?;
         for samples in set.chunks(set.len().div_ceil(set.len().div_ceil(batch_size))) {
+            let step = schedule(number, batch.first_sample as f32 / set.len() as f32);
+            (batch.rate, batch.kept) = (step.rate, 1.0 - step.rate * step.decay);
+            batch.size = samples.len() as u32;
             let parts = samples.len() * 2 * layout.slices();
             stream.launch(Forward(batch), parts * GROUP as usize)?;
-            stream.launch(Backward(batch), parts * TILE)?;
+            stream.launch(Backward(batch), parts * GROUP as usize)?;
             stream.launch(Share(batch), lanes)?;
             stream.launch(Update(batch), quads)?;
             stream.launch(Fold(batch), quads)?;
-            batch.first_sample += samples.len() as u32;
+            batch.first_sample += batch.size;
         }
         for (output, sample) in stream.download(&outputs)?.into_iter().zip(&set) {
             loss.judge(output, sample.target);
@@ -128,7 +133,7 @@ mod tests {
         let step = StepSize { rate: 0.01, decay: 0.1 };
 
         let sets = [Ok(Vec::new()), Ok(samples.clone())].into_iter();
-        let loss = train(&Card::Emulated, &mut ours, sets, 64, step).unwrap();
+        let loss = train(&Card::Emulated, &mut ours, sets, 64, |_, _| step).unwrap();
         let expected = Trainer::new(1).unwrap().train(&mut theirs, &mut samples, 64, |_| step);
         assert!((loss.mean() / expected.mean() - 1.0).abs() < 1e-4 && loss.samples == 150);
         assert_eq!(ours.warmth, theirs.warmth);

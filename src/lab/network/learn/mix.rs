@@ -7,8 +7,13 @@ use crate::eval::is_known_win;
 use crate::eval::nnue::Shape;
 use crate::lab::games::opening::random_ending;
 use crate::lab::games::records::{Collection, Labeller};
+use crate::lab::gpu::Card;
+use crate::lab::network::gpu;
+use crate::lab::network::loss::Loss;
+use crate::lab::network::optimiser::{Optimiser, StepSize};
 use crate::lab::network::sample::Sample;
 use crate::lab::network::trainer::{GAMES_UNPACKED, Trainer, part};
+use crate::parallel;
 use crate::random::{SeededRng, rng_for};
 
 /// The largest share of the samples that may have the same number of men.
@@ -32,7 +37,34 @@ impl<'a> Pass<'a> {
         Self { games, labeller, shape, seed, order }
     }
 
-    pub fn shares(&self) -> usize {
+    /// `schedule` is told what share of the pass is done.
+    pub fn train(
+        &self,
+        trainer: &mut Trainer,
+        card: Option<&Card>,
+        optimiser: &mut Optimiser,
+        batch: usize,
+        schedule: impl Fn(f32) -> StepSize + Sync,
+    ) -> Result<Loss> {
+        let shares = self.shares();
+        let schedule = |share: usize, done: f32| schedule((share as f32 + done) / shares as f32);
+        if let Some(card) = card {
+            return parallel::ahead(
+                shares,
+                trainer.threads(),
+                |share| self.samples(trainer, share),
+                |sets| gpu::train(card, optimiser, sets, batch, schedule),
+            );
+        }
+        let mut loss = Loss::default();
+        for share in 0..shares {
+            let mut samples = self.samples(trainer, share)?;
+            loss.add(trainer.train(optimiser, &mut samples, batch, |done| schedule(share, done)));
+        }
+        Ok(loss)
+    }
+
+    fn shares(&self) -> usize {
         self.order.len().div_ceil(GAMES_UNPACKED)
     }
 

@@ -20,10 +20,8 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::gpu;
 use super::loss::Loss;
 use super::optimiser::StepSize;
-use super::sample::Sample;
 use super::shape_args::ShapeArgs;
 use super::trainer::{GAMES_UNPACKED, Trainer};
 use crate::eval::Evaluation;
@@ -35,7 +33,6 @@ use crate::lab::games::selfplay::Starts;
 use crate::lab::games::{Runner, SelfPlay, Venue, Work};
 use crate::lab::gpu::Card;
 use crate::lab::support::{fraction, nodes, seed};
-use crate::parallel;
 use crate::progress::say;
 use crate::tablebase::Probing;
 use folder::Folder;
@@ -141,13 +138,14 @@ pub fn run(args: &Args) -> Result<()> {
     );
 
     let (network, trainer) = (state.network()?.into(), Trainer::new(args.venue.threads.count())?);
-    let mut learner = Learner { args, folder, state, network, labeller, trainer, gpu: None };
+    let mut learner =
+        Learner { args, folder, state, network, labeller, trainer, card, gpu_games: None };
     learner.polish()?;
     learner.folder.save(&learner.state, &learner.network)?;
-    learner.gpu = card.map(|card| {
+    learner.gpu_games = learner.card.as_ref().map(|card| {
         let (network, at_once) = (Arc::clone(&learner.network), args.gpu.gpu_games as usize);
         let games = args.games_of(&network, args.nodes);
-        (GpuGames::start(&card, &games, network, at_once, args.games as usize), card)
+        GpuGames::start(card, &games, network, at_once, args.games as usize)
     });
     while args.rounds.is_none_or(|rounds| learner.state.header.round < rounds)
         && args.hours.is_none_or(|hours| started.elapsed().as_secs_f64() < 3600.0 * hours)
@@ -166,20 +164,28 @@ struct Learner<'a> {
     network: Arc<Network>,
     labeller: Labeller,
     trainer: Trainer,
-    gpu: Option<(GpuGames, Card)>,
+    card: Option<Card>,
+    gpu_games: Option<GpuGames>,
 }
 
 impl Learner<'_> {
     fn round(&mut self) -> Result<()> {
         let (args, number, started) = (self.args, self.state.header.round, Instant::now());
-        let (fresh, polish_games) = (self.play()?, self.play_for_polish()?);
+        self.play()?;
+        let polish_games = self.play_for_polish()?;
         let playing = started.elapsed();
 
-        let (probe, positions) = self.survey(&fresh)?;
-        let positions = positions + self.survey(&polish_games)?.1;
+        let due = Vec::from_iter(window::due(number, args.window, args.reuse));
+        let games = self.folder.window.games(&due, args.venue.threads.count())?;
+        let fresh = Vec::from_iter(self.folder.window.places_of(number, &games));
+        let positions = self.trainer.count(&games, &fresh)?
+            + self.trainer.count(&polish_games, &Vec::from_iter(0..polish_games.len()))?;
+        // Some of the new games judge the round.
+        let judges = games.read(&fresh[..fresh.len().min(GAMES_UNPACKED)])?;
+        let probe = self.trainer.unpack(&judges, &self.labeller, &self.state.shape());
         let loss = self.trainer.loss(&self.state.average, &probe).mean();
         let before = self.state.optimiser.clone();
-        let training_loss = self.train()?.mean();
+        let training_loss = self.train(&games)?.mean();
         // A loss that is not a number fails this test too.
         if self.trainer.loss(&self.state.optimiser.weights, &probe).mean() <= BLOW_UP * loss {
             self.state.accept(positions, args.average);
@@ -210,16 +216,14 @@ impl Learner<'_> {
     }
 
     /// Plays those games of this round that a killed run has not played already.
-    fn play(&self) -> Result<Collection> {
+    fn play(&self) -> Result<()> {
         let (args, round) = (self.args, self.state.header.round);
         let (mut file, mut jobs) = self.folder.window.append_to(round, args.games)?;
-        if let Some((games, _)) = &self.gpu {
-            games.play_with(Arc::clone(&self.network));
-            jobs.try_for_each(|_| file.append(&games.next()?))?;
-        } else {
-            self.self_play(args.nodes, jobs, &mut file, "shards")?;
-        }
-        self.folder.window.games(&[round], 1)
+        let Some(games) = &self.gpu_games else {
+            return self.self_play(args.nodes, jobs, &mut file, "shards");
+        };
+        games.play_with(Arc::clone(&self.network));
+        jobs.try_for_each(|_| file.append(&games.next()?))
     }
 
     /// The same for the games of long searches, which the card does not play.
@@ -246,51 +250,25 @@ impl Learner<'_> {
 
     /// Only whole rounds count, so that a run that was killed comes to the same network.
     fn polish(&mut self) -> Result<()> {
-        let Self { args, state, labeller, trainer, .. } = self;
+        let Self { args, state, labeller, trainer, card, .. } = self;
         let done = state.header.round;
         let rounds = Vec::from_iter(done.saturating_sub(args.polish.polish_window)..done);
         let games = self.folder.polish_window.games(&rounds, args.venue.threads.count())?;
-        let weights = polish::polished(&state.average, &games, labeller, trainer)?;
+        let weights = polish::polished(&state.average, &games, labeller, trainer, card.as_ref())?;
         self.network = weights.quantise(state.header.positions)?.into();
         Ok(())
     }
 
-    /// The samples of some new games, by which to judge the round, and the number in all of them.
-    fn survey(&self, fresh: &Collection) -> Result<(Vec<Sample>, u64)> {
-        let (mut probe, mut positions) = (Vec::new(), 0);
-        for games in Vec::from_iter(0..fresh.len()).chunks(GAMES_UNPACKED).rev() {
-            probe = self.trainer.unpack(&fresh.read(games)?, &self.labeller, &self.state.shape());
-            positions += probe.len() as u64;
-        }
-        Ok((probe, positions))
-    }
-
-    fn train(&mut self) -> Result<Loss> {
-        let (args, round, shape) = (self.args, self.state.header.round, self.state.shape());
-        let due = Vec::from_iter(window::due(round, args.window, args.reuse));
-        let games = self.folder.window.games(&due, args.venue.threads.count())?;
+    fn train(&mut self, games: &Collection) -> Result<Loss> {
+        let args = self.args;
         // Large steps on the few games of a new window would wipe out what earlier ones taught.
         let filled =
             (games.len() as f32 / (args.games * args.reuse.min(args.window)) as f32).min(1.0);
         let step = StepSize { rate: filled * self.state.rate(args.rate), decay: 0.0 };
 
-        let Self { state, trainer, labeller, .. } = self;
-        let pass = Pass::new(&games, labeller, shape, args.seed ^ round);
-        let (optimiser, batch) = (&mut state.optimiser, args.batch as usize);
-        if let Some((_, card)) = &self.gpu {
-            return parallel::ahead(
-                pass.shares(),
-                args.venue.threads.count(),
-                |share| pass.samples(trainer, share),
-                |sets| gpu::train(card, optimiser, sets, batch, step),
-            );
-        }
-        let mut loss = Loss::default();
-        for share in 0..pass.shares() {
-            let mut samples = pass.samples(trainer, share)?;
-            loss.add(trainer.train(optimiser, &mut samples, batch, |_| step));
-        }
-        Ok(loss)
+        let Self { state, trainer, labeller, card, .. } = self;
+        let pass = Pass::new(games, labeller, state.shape(), args.seed ^ state.header.round);
+        pass.train(trainer, card.as_ref(), &mut state.optimiser, args.batch as usize, |_| step)
     }
 }
 

@@ -8,6 +8,7 @@ use anyhow::Result;
 
 use super::mix::Pass;
 use crate::lab::games::records::{Collection, Labeller};
+use crate::lab::gpu::Card;
 use crate::lab::network::optimiser::{Optimiser, StepSize};
 use crate::lab::network::trainer::Trainer;
 use crate::lab::network::weights::FloatWeights;
@@ -42,19 +43,14 @@ pub fn polished(
     games: &Collection,
     labeller: &Labeller,
     trainer: &mut Trainer,
+    card: Option<&Card>,
 ) -> Result<FloatWeights> {
     let labeller = Labeller { lambda: LAMBDA, ..labeller.clone() };
     let pass = Pass::new(games, &labeller, average.layout.shape, games.checksum().into());
     let peak = RATE / (games.len() as f32 / FULL_RATE_GAMES).max(1.0).sqrt();
     let mut optimiser = Optimiser::new(average.clone());
-    for share in 0..pass.shares() {
-        let schedule = |done: f32| StepSize {
-            rate: step_size(peak, (share as f32 + done) / pass.shares() as f32),
-            decay: 0.0,
-        };
-        let mut samples = pass.samples(trainer, share)?;
-        trainer.train(&mut optimiser, &mut samples, BATCH, schedule);
-    }
+    let schedule = |done: f32| StepSize { rate: step_size(peak, done), decay: 0.0 };
+    pass.train(trainer, card, &mut optimiser, BATCH, schedule)?;
     Ok(optimiser.weights)
 }
 
@@ -84,8 +80,11 @@ mod tests {
 
         let (games, trainer) = (Collection::load(&[path]).unwrap(), &mut Trainer::new(1).unwrap());
         let average = FloatWeights::random(shape, 1);
-        assert!(polished(&average, &Collection::default(), &labeller, trainer).unwrap() == average);
-        let polished = polished(&average, &games, &labeller, trainer).unwrap();
+        assert!(
+            polished(&average, &Collection::default(), &labeller, trainer, None).unwrap()
+                == average
+        );
+        let polished = polished(&average, &games, &labeller, trainer, None).unwrap();
         let samples = Pass::new(&games, &labeller, shape, 1).samples(trainer, 0).unwrap();
         assert!(trainer.loss(&polished, &samples).mean() < trainer.loss(&average, &samples).mean());
     }

@@ -56,6 +56,11 @@ impl ReplayWindow {
         Ok(games)
     }
 
+    /// Where a round's games are among some that [`Self::games`] has given.
+    pub fn places_of(&self, round: u64, games: &Collection) -> Range<usize> {
+        games.places_of(&self.path(round))
+    }
+
     pub fn drop_before(&self, first: u64) -> Result<()> {
         self.rounds()?
             .into_iter()

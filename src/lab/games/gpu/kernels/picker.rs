@@ -1,7 +1,9 @@
 //! A node's moves, handed out best first.
 
-use crate::chess::{Attacks, Move, Piece, PieceValues, Position, Role};
-use crate::lab::gpu::regroup;
+use crate::chess::{
+    Attacks, Bitboard, Move, MoveKind, Piece, PieceValues, Position, Square, Threats,
+};
+use crate::lab::gpu::{Wide, regroup};
 use crate::search::gravity::with_gravity;
 
 pub const VALUES: PieceValues = PieceValues::new(100, 320, 500, 950);
@@ -10,6 +12,8 @@ const CAPACITY: usize = 64;
 /// A history lies within this of zero.
 const HISTORY_LIMIT: i32 = 2048;
 const ESCAPE_BONUS: i32 = 1200;
+/// Stands for the blanks past the end of the list.
+const ANY_MOVE: Move = Move::new(Square::A1, Square::B1, MoveKind::Normal);
 
 /// How well each piece has done on each square.
 pub struct PieceHistory([[i16; 64]; Piece::COUNT]);
@@ -34,10 +38,12 @@ pub enum Promise {
 }
 
 /// Each entry has a move's promise in 3 bits, its rank among its kind in 13, and then the move.
-#[repr(align(16))]
+#[repr(C)]
 pub struct Picker {
-    entries: [u32; CAPACITY],
     len: u32,
+    /// The entries from this one up have been handed out.
+    ceiling: u32,
+    entries: [Wide<[u32; 4]>; CAPACITY / 4],
 }
 
 impl Picker {
@@ -51,47 +57,50 @@ impl Picker {
         tt_move: Option<Move>,
         all: bool,
     ) {
+        // Listing first keeps the threads together through the judging.
         let mut len = 0;
-        let mut add = |mv: Move, promise: Promise, rank: i32| {
-            let promise = if Some(mv) == tt_move { Promise::TtMove } else { promise };
-            self.entries[len.min(CAPACITY - 1)] =
-                (promise as u32) << 29 | ((rank + 4096) as u32) << 16 | u32::from(mv.bits());
-            len += 1;
-        };
-        // Listing first keeps the threads together through the exchanges.
-        let (mut noisy, mut count) = ([None; 16], 0);
-        position.for_each_noisy_move_in(attacks, |mv| {
-            noisy[count.min(15)] = Some(mv);
-            count += 1;
-        });
+        position.for_each_noisy_move_in(attacks, |mv| self.list(&mut len, mv.bits().into()));
         regroup();
-        for &mv in noisy.iter().take(count).flatten() {
+        for place in 0..std::mem::take(&mut len) {
+            let Some(mv) = Move::from_bits(*self.entry(place) as u16) else { continue };
             let is_good = !mv.is_underpromotion() && position.see_in(attacks, mv, -50, &VALUES);
             let rank =
                 position.immediate_gain(mv, &VALUES) - position.mover(mv).role_index() as i32;
             if is_good || all {
-                add(mv, if is_good { Promise::GoodCapture } else { Promise::LosingCapture }, rank);
+                let promise = if is_good { Promise::GoodCapture } else { Promise::LosingCapture };
+                self.list(&mut len, entry(mv, promise, rank, tt_move));
             }
         }
         regroup();
         if all {
-            let (threats, ours) = (position.threats(attacks), attacks.by(position.turn()));
-            let (outranking, checking) = (threats.outranking(), position.checking_squares());
-            position.for_each_quiet_move(&threats, |mv| {
-                let (piece, from, to) = (position.mover(mv), mv.from(), mv.to());
-                let guarded = if piece.role() == Role::Pawn { ours.all } else { ours.twice };
-                let outranked = outranking[piece.role_index()];
-                let promise = match checking[piece.role_index()].contains(to) {
-                    _ if (outranked | threats.all & !guarded).contains(to) => Promise::Hanging,
-                    true => Promise::SafeCheck,
-                    false => Promise::Quiet,
-                };
-                let escapes = (outranked | threats.all & !ours.all).contains(from);
-                let history = i32::from(history.0[piece as usize][to as usize]);
-                add(mv, promise, history + ESCAPE_BONUS * i32::from(escapes));
-            });
+            let (threats, noisy) = (position.threats(attacks), len);
+            position.for_each_quiet_move(&threats, |mv| self.list(&mut len, mv.bits().into()));
+            let judge = QuietJudge::new(position, attacks, &threats);
+            let quiets = self.entries.iter_mut().take(len.div_ceil(4) as usize);
+            // Four at a time and without a branch, so that their histories are fetched together.
+            for Wide(four) in quiets.skip(noisy as usize / 4) {
+                let mut entries = *four;
+                for listed in &mut entries {
+                    let mv = Move::from_bits(*listed as u16).unwrap_or(ANY_MOVE);
+                    let (promise, rank) = judge.judge(position, history, mv);
+                    let is_bare = *listed >> 16 == 0;
+                    *listed = if is_bare { entry(mv, promise, rank, tt_move) } else { *listed };
+                }
+                *four = entries;
+            }
         }
-        self.len = len.min(CAPACITY) as u32;
+        (self.len, self.ceiling) = (len, u32::MAX);
+    }
+
+    #[inline(always)]
+    fn list(&mut self, len: &mut u32, entry: u32) {
+        *len = (*len + 1).min(CAPACITY as u32);
+        *self.entry(*len - 1) = entry;
+    }
+
+    #[inline(always)]
+    fn entry(&mut self, place: u32) -> &mut u32 {
+        &mut self.entries[place as usize % CAPACITY / 4].0[place as usize % 4]
     }
 
     pub fn is_empty(&self) -> bool {
@@ -101,17 +110,60 @@ impl Picker {
     #[inline(always)]
     pub fn next(&mut self) -> Option<(Move, Promise)> {
         use Promise::*;
-        self.len = self.len.checked_sub(1)?;
-        let last = self.len as usize % CAPACITY;
-        let (mut best, mut place) = (self.entries[last], last);
-        for (index, &entry) in self.entries[..last].iter().enumerate() {
-            if entry > best {
-                (best, place) = (entry, index);
+        let (mut best, ceiling, len) = (0, self.ceiling, self.len);
+        for (first, four) in (0..len).step_by(4).zip(&self.entries) {
+            for (index, entry) in (first..).zip(four.0) {
+                best = if index < len && entry < ceiling { best.max(entry) } else { best };
             }
         }
-        self.entries[place % CAPACITY] = self.entries[last];
+        self.ceiling = best;
         let promises =
             [Hanging, Hanging, LosingCapture, Quiet, SafeCheck, GoodCapture, TtMove, TtMove];
         Some((Move::from_bits(best as u16)?, promises[(best >> 29) as usize]))
+    }
+}
+
+#[inline(always)]
+fn entry(mv: Move, promise: Promise, rank: i32, tt_move: Option<Move>) -> u32 {
+    let promise = if Some(mv) == tt_move { Promise::TtMove } else { promise };
+    (promise as u32) << 29 | ((rank + 4096) as u32) << 16 | u32::from(mv.bits())
+}
+
+/// For each role from the pawn up, the squares that bear on its quiet moves.
+struct QuietJudge([RoleSquares; 6]);
+
+#[derive(Clone, Copy)]
+struct RoleSquares {
+    /// Where a piece hangs once it has moved there, and where it does so now.
+    hanging: Bitboard,
+    endangered: Bitboard,
+    checking: Bitboard,
+}
+
+impl QuietJudge {
+    #[inline(always)]
+    fn new(position: &Position, attacks: &Attacks, threats: &Threats) -> Self {
+        let (ours, outranking) = (attacks.by(position.turn()), threats.outranking());
+        let checking = position.checking_squares();
+        let role = |role: usize| RoleSquares {
+            hanging: outranking[role]
+                | threats.all & !if role == 0 { ours.all } else { ours.twice },
+            endangered: outranking[role] | threats.all & !ours.all,
+            checking: checking[role],
+        };
+        Self([role(0), role(1), role(2), role(3), role(4), role(5)])
+    }
+
+    #[inline(always)]
+    fn judge(&self, position: &Position, history: &PieceHistory, mv: Move) -> (Promise, i32) {
+        let piece = position.piece_at(mv.from()).unwrap_or(Piece::ALL[0]);
+        let squares = self.0[piece.role_index()];
+        let promise = match squares.checking.contains(mv.to()) {
+            _ if squares.hanging.contains(mv.to()) => Promise::Hanging,
+            true => Promise::SafeCheck,
+            false => Promise::Quiet,
+        };
+        let history = i32::from(history.0[piece as usize][mv.to() as usize]);
+        (promise, history + ESCAPE_BONUS * i32::from(squares.endangered.contains(mv.from())))
     }
 }

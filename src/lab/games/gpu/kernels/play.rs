@@ -4,12 +4,12 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::evaluate::{Board, EvalRequest};
+use super::evaluate::{Board, EvalRequest, Queue};
 use super::search::{PausingSearch, Visit};
 use crate::chess::Position;
 use crate::eval::nnue::Shape;
-use crate::lab::gpu::{GpuKernel, Span, Zeroed};
-use crate::score::Ply;
+use crate::lab::gpu::{GpuKernel, Span, Wide, Zeroed};
+use crate::score::{Depth, Ply};
 
 pub struct GameSlot {
     phase: Phase,
@@ -25,13 +25,15 @@ enum Phase {
 
 pub struct NewGame {
     pub slot: u32,
-    pub start: Position,
+    pub start: Wide<Position>,
 }
 
-// SAFETY: both hold only numbers, and enums that have a variant of zero.
+// SAFETY: it holds only numbers, and enums that have a variant of zero.
 unsafe impl Zeroed for GameSlot {}
 // SAFETY: as above.
 unsafe impl Zeroed for NewGame {}
+// SAFETY: as above.
+unsafe impl Zeroed for EvalRequest {}
 
 /// A game's moves and their scores since the last look.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -66,6 +68,7 @@ impl GpuKernel for Start {
 pub struct Advance {
     pub slots: Span<GameSlot>,
     pub reports: Span<RecentPlies>,
+    pub queue: Queue,
     pub requests: Span<EvalRequest>,
     pub boards: Span<Board>,
     pub values: Span<f32>,
@@ -81,13 +84,11 @@ impl GpuKernel for Advance {
     #[inline(always)]
     fn run(&self, game: u32) {
         let (slot, report) = (self.slots.own(game), self.reports.own(game));
-        let request = self.requests.own(game);
-        request.is_open = 0;
         let Some(next_ply) = report.plies.get_mut(report.len as usize) else { return };
         let value = std::mem::take(self.values.own(game)) as i32;
         let visit = match slot.phase {
             Phase::Idle => None,
-            Phase::Starting => Some(Visit::root(None)),
+            Phase::Starting => Some(Visit::root(Depth::ONE)),
             Phase::Searching => slot.search.resume(value, self.nodes, |mv, score| {
                 *next_ply = [mv.bits(), score.to_tt(Ply::ROOT).0 as u16];
                 report.len += 1;
@@ -98,10 +99,19 @@ impl GpuKernel for Advance {
         slot.search.enter(
             visit,
             #[inline(always)]
-            |position, attacks| {
-                request.open(position, attacks, &self.shape, |perspective| {
-                    self.boards.own(game * self.perspectives + perspective.index() as u32)
-                });
+            |position, attacks, needs_value| {
+                if needs_value {
+                    self.queue.join(game);
+                }
+                self.requests.own(game).open(
+                    position,
+                    attacks,
+                    needs_value,
+                    &self.shape,
+                    |perspective| {
+                        self.boards.own(game * self.perspectives + perspective.index() as u32)
+                    },
+                );
             },
         );
     }

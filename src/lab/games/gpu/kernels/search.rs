@@ -2,10 +2,12 @@
 //! thing, so all of them pause at every node, and have it evaluated together. It has those of the
 //! engine's techniques that matter within a few hundred nodes.
 
+use std::mem::MaybeUninit;
+
 use super::picker::{Picker, PieceHistory, Promise, VALUES};
 use crate::chess::{Attacks, Key, Move, Position};
 use crate::eval::known_win::hunt;
-use crate::lab::gpu::regroup;
+use crate::lab::gpu::{Wide, regroup};
 use crate::score::{Bound, Depth, Ply, Score, TtScore};
 
 const PLIES: usize = 24;
@@ -36,7 +38,7 @@ pub struct PausingSearch {
 }
 
 struct PausedNode {
-    position: Position,
+    position: Wide<Position>,
     picker: Picker,
     task: NodeTask,
     entry: WideTtEntry,
@@ -65,6 +67,8 @@ struct WideTtEntry {
     key: Key,
     mv: Option<Move>,
     score: TtScore,
+    /// The network's value, so that it need not be asked again.
+    value: i16,
     depth: i8,
     bound: Bound,
 }
@@ -77,29 +81,45 @@ pub struct Visit {
 }
 
 impl Visit {
-    /// The first iteration.
-    pub fn root(mv: Option<Move>) -> Self {
-        let task = NodeTask { alpha: -Score::INFINITY, beta: Score::INFINITY, depth: Depth::ONE };
-        Self { ply: Ply::ROOT, mv, task }
+    /// An iteration with a full window.
+    pub fn root(depth: Depth) -> Self {
+        let task = NodeTask { alpha: -Score::INFINITY, beta: Score::INFINITY, depth };
+        Self { ply: Ply::ROOT, mv: None, task }
+    }
+
+    #[inline(always)]
+    fn iteration(mv: Option<Move>, depth: Depth, expected: Score) -> Self {
+        let mut visit = Self { mv, ..Self::root(depth) };
+        if depth >= ASPIRATION_DEPTH && !expected.is_decisive() {
+            (visit.task.alpha, visit.task.beta) =
+                (expected - ASPIRATION_MARGIN, expected + ASPIRATION_MARGIN);
+        }
+        visit
     }
 }
 
 impl PausingSearch {
-    pub fn start(&mut self, position: &Position) {
-        (self.line[0].position, self.nodes) = (position.clone(), 0);
+    pub fn start(&mut self, position: &Wide<Position>) {
+        self.line[0].position.copy_from(position);
+        self.nodes = 0;
     }
 
-    /// Goes to a node, and has `request` ask for its value and find its attack maps.
+    /// Goes to a node. `request` must find its attack maps, and is told whether to ask for its value.
     #[inline(always)]
-    pub fn enter(&mut self, visit: Visit, request: impl FnOnce(&Position, &mut Attacks)) {
+    pub fn enter(&mut self, visit: Visit, request: impl FnOnce(&Position, &mut Attacks, bool)) {
         let Visit { ply, mv, task } = visit;
         regroup();
-        let mut position = self.line[ply.index().saturating_sub(1)].position.clone();
+        let mut room = MaybeUninit::uninit();
+        let wide = self.line[ply.index().saturating_sub(1)].position.copied_to(&mut room);
+        let position = &mut wide.0;
         if let Some(mv) = mv {
             position.apply(&position.changes(mv));
         }
         let (key, number) = (position.key(), position.ply_number() as usize);
         let mut entry = self.tt[key.0 as usize % TT_ENTRIES];
+        if entry.key != key {
+            (entry.mv, entry.bound) = (None, Bound::Nothing);
+        }
         let mut is_drawn = position.is_dead() || position.halfmove_clock() >= 100;
         for ago in (4..=position.reversible_plies().min(REPETITION_REACH)).step_by(2) {
             is_drawn |= self.keys[number.wrapping_sub(ago) % 64] == key;
@@ -109,20 +129,17 @@ impl PausingSearch {
 
         let mut attacks = Attacks::default();
         regroup();
-        request(&position, &mut attacks);
+        request(position, &mut attacks, (entry.key != key) & !position.in_check());
         regroup();
-        if entry.key != key {
-            (entry.mv, entry.bound) = (None, Bound::Nothing);
-        }
-        let (node, all) = (&mut self.line[ply.index()], task.depth.0 > 0 || position.in_check());
-        node.picker.fill(&position, &attacks, &self.history, entry.mv, all);
+        let (node, all) = (&mut self.line[ply.index()], (task.depth.0 > 0) | position.in_check());
+        node.picker.fill(position, &attacks, &self.history, entry.mv, all);
         let is_stuck = all && node.picker.is_empty();
         node.is_over = is_stuck || is_drawn && ply > Ply::ROOT;
         node.best =
             if is_stuck && position.in_check() { Score::mated_at(ply) } else { Score::DRAW };
         node.is_pv = task.beta - task.alpha > 1;
         (node.task, node.entry, node.best_move, node.tried) = (task, entry, None, 0);
-        node.position = position;
+        node.position.copy_from(wide);
     }
 
     /// Goes on with the value of the node, until another one is needed. A move that it chooses on
@@ -170,25 +187,21 @@ impl PausingSearch {
         nodes: u32,
         play: impl FnOnce(Move, Score),
     ) -> Option<Visit> {
-        let (root, mut visit) = (&self.line[0], Visit::root(None));
+        let root = &self.line[0];
         if root.is_over {
             return None;
         }
-        visit.task.depth = root.task.depth;
         if root.best_move.is_none() || score >= root.task.beta {
-            return Some(visit);
+            return Some(Visit::root(root.task.depth));
         }
         if self.nodes >= nodes || root.task.depth >= MAX_DEPTH {
             play(root.best_move?, score);
             self.nodes = 0;
-            return Some(Visit::root(root.best_move));
+            // The table holds much of what the first iterations of the next search would find.
+            let depth = root.task.depth.min(ASPIRATION_DEPTH);
+            return Some(Visit::iteration(root.best_move, depth, -score));
         }
-        visit.task.depth += 1;
-        if visit.task.depth >= ASPIRATION_DEPTH && !score.is_decisive() {
-            (visit.task.alpha, visit.task.beta) =
-                (score - ASPIRATION_MARGIN, score + ASPIRATION_MARGIN);
-        }
-        Some(visit)
+        Some(Visit::iteration(None, root.task.depth + 1, score))
     }
 
     /// The node's score, if its value settles it: by the table, by standing pat, or by reverse
@@ -196,8 +209,13 @@ impl PausingSearch {
     #[inline(always)]
     fn open(&mut self, value: i32) -> Option<Score> {
         let node = &mut self.line[self.ply.index()];
-        let (position, NodeTask { beta, depth, .. }, entry) =
-            (&node.position, node.task, node.entry);
+        let (position, NodeTask { beta, depth, .. }) = (&node.position.0, node.task);
+        let key = position.key();
+        if node.entry.key != key {
+            (node.entry.key, node.entry.value) = (key, Score::from_eval(value).get() as i16);
+            self.tt[key.0 as usize % TT_ENTRIES] = node.entry;
+        }
+        let entry = node.entry;
         let stored = Score::from_tt(entry.score, self.ply);
         if node.is_over {
             return Some(node.best);
@@ -208,7 +226,7 @@ impl PausingSearch {
         let value = match hunt(position) {
             Some((hunter, _)) if hunter == position.turn() => KNOWN_WIN,
             Some(_) => -KNOWN_WIN,
-            None => value,
+            None => entry.value.into(),
         };
         let fade = FIFTY_MOVE_FADE - i32::from(position.halfmove_clock());
         node.eval = Score::from_eval(value * fade / FIFTY_MOVE_FADE);
@@ -237,10 +255,11 @@ impl PausingSearch {
             Some(_) if node.task.depth > Depth::ZERO => Bound::Exact,
             _ => Bound::Upper,
         };
-        let (key, depth) = (node.position.key(), node.task.depth.0.max(0) as i8);
+        let (key, depth) = (node.position.0.key(), node.task.depth.0.max(0) as i8);
         if node.entry.bound == Bound::Nothing || depth + 2 >= node.entry.depth {
             let (mv, score) = (node.best_move.or(node.entry.mv), node.best.to_tt(self.ply));
-            self.tt[key.0 as usize % TT_ENTRIES] = WideTtEntry { key, mv, score, depth, bound };
+            self.tt[key.0 as usize % TT_ENTRIES] =
+                WideTtEntry { mv, score, depth, bound, ..node.entry };
         }
         node.best
     }
@@ -251,7 +270,7 @@ impl PausedNode {
     #[inline(always)]
     fn next_move(&mut self) -> Option<NodeTask> {
         let (mv, promise) = self.picker.next()?;
-        let (NodeTask { alpha, depth, .. }, in_check) = (self.task, self.position.in_check());
+        let (NodeTask { alpha, depth, .. }, in_check) = (self.task, self.position.0.in_check());
         let is_dull = promise <= Promise::Quiet;
         let is_futile = |hope: i32| !in_check && self.eval + hope <= alpha && !alpha.is_decisive();
         let is_pruned = match depth > Depth::ZERO {
@@ -264,7 +283,7 @@ impl PausedNode {
                     && (self.tried >= 2 + depth.0 * depth.0 || is_futile(FUTILITY_MARGIN * depth.0))
             }
             false => {
-                let gain = self.position.immediate_gain(mv, &VALUES);
+                let gain = self.position.0.immediate_gain(mv, &VALUES);
                 self.tried >= QUIESCENCE_MOVES
                     || is_futile(gain + DELTA_MARGIN)
                     || in_check && is_dull
@@ -299,9 +318,9 @@ impl PausedNode {
         if is_better {
             (self.task.alpha, self.best_move) = (score, self.current);
         }
-        if let Some(mv) = self.current.filter(|&mv| !self.position.is_noisy(mv)) {
+        if let Some(mv) = self.current.filter(|&mv| !self.position.0.is_noisy(mv)) {
             let step = if is_better { 120 } else { -20 };
-            history.update(&self.position, mv, step * self.task.depth.0.clamp(0, 8));
+            history.update(&self.position.0, mv, step * self.task.depth.0.clamp(0, 8));
         }
     }
 }
