@@ -131,6 +131,7 @@ impl PausingSearch {
         regroup();
         request(position, &mut attacks, (entry.key != key) & !position.in_check());
         regroup();
+        // A branch here can make the compiler copy `fill`, and the threads would run it in two groups.
         let (node, all) = (&mut self.line[ply.index()], (task.depth.0 > 0) | position.in_check());
         node.picker.fill(position, &attacks, &self.history, entry.mv, all);
         let is_stuck = all && node.picker.is_empty();
