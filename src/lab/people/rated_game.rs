@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 
 use crate::chess::{Game, Move, Position};
 use crate::human::{Persona, Rating, Situation};
+use crate::request::TimeControl;
 use crate::table;
 
 pub const COLUMNS: [&str; 6] =
@@ -42,12 +43,13 @@ impl RatedGame {
     pub fn parse([white, black, moves, clocks, control, result]: [&str; 6]) -> Result<Self> {
         let seconds = |text: &str| text.parse::<f32>().map(|seconds| seconds as u16);
         let clocks = clocks.split_whitespace().map(seconds).collect::<Result<_, _>>();
-        let (start, increment) = control.split_once('+').unwrap_or((control, "0"));
-        let control = seconds(start).ok().zip(seconds(increment).ok());
+        let control = TimeControl::in_seconds(control).map(|control| {
+            [control.base, control.increment].map(|time| time.as_secs_f32() as u16)
+        });
         let result = ["0-1", "1/2-1/2", "1-0"].iter().position(|&known| known == result);
         Ok(Self {
             ratings: [Rating::new(table::rating(white)?), Rating::new(table::rating(black)?)],
-            control: control.map_or(UNKNOWN_CONTROL, Into::into),
+            control: control.unwrap_or(UNKNOWN_CONTROL),
             result: result.map_or(UNKNOWN_RESULT, |half_points| half_points as u16),
             moves: table::moves(Position::default(), moves)?
                 .into_iter()
