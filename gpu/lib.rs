@@ -13,6 +13,7 @@ mod runtime;
 mod chess {
     mod attack_map;
     pub mod attacks;
+    mod forks;
     mod keys;
     mod movegen;
     mod moves;
@@ -21,9 +22,10 @@ mod chess {
     mod see;
     mod threats;
 
-    pub use shakmaty::{Bitboard, Color, File, Role, Square};
+    pub use shakmaty::{Bitboard, Color, File, Rank, Role, Square};
     pub use {
-        attack_map::*, keys::*, movegen::*, moves::*, piece::*, position::*, see::*, threats::*,
+        attack_map::*, forks::*, keys::*, movegen::*, moves::*, piece::*, position::*, see::*,
+        threats::*,
     };
 }
 

@@ -6,6 +6,7 @@
 mod attack_map;
 pub mod attacks;
 mod fen;
+mod forks;
 mod game;
 mod key_history;
 mod keys;
@@ -22,6 +23,7 @@ pub mod testing;
 mod threats;
 
 pub use attack_map::{AttackMap, Attacks, Blockers, both_sides};
+pub use forks::Forks;
 pub use game::{Ending, Game, Outcome, Recent, Turn};
 pub use key_history::KeyHistory;
 pub use keys::{Key, scramble};

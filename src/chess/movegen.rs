@@ -88,8 +88,9 @@ pub fn fill_ahead(side: Color, squares: Bitboard) -> Bitboard {
         .fold(squares, |filled, step| filled | filled.shift(side.fold_wb(step, -step)))
 }
 
+/// The squares to the west of these, and those to the east.
 #[inline(always)]
-fn beside(squares: Bitboard) -> (Bitboard, Bitboard) {
+pub(super) fn beside(squares: Bitboard) -> (Bitboard, Bitboard) {
     (squares.without(File::A).shift(-1), squares.without(File::H).shift(1))
 }
 

@@ -15,7 +15,7 @@ pub struct Threats {
 
 impl Threats {
     #[inline(always)]
-    fn new(map: &AttackMap) -> Self {
+    pub fn new(map: &AttackMap) -> Self {
         let pawns = map.by(Role::Pawn);
         let minors = pawns | map.by(Role::Knight) | map.by(Role::Bishop);
         Self { pawns, minors, rooks: minors | map.by(Role::Rook), all: map.all }

@@ -1,14 +1,15 @@
 //! A network's file, which `docs/formats.md` describes.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{KingBuckets, Network, Shape, packing};
+use super::{KingBuckets, NEWER_MOTIFS, Network, Shape, packing};
 use crate::files::{self, Format, take};
 
-pub const FORMAT: Format = Format { name: "network", signature: *b"FARSNNUE", version: 3 };
+pub const FORMAT: Format = Format { name: "network", signature: *b"FARSNNUE", version: 4 };
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
 impl Network {
@@ -34,7 +35,11 @@ impl Network {
 
     /// Tells one network from another. Stored runs hold it, so it covers just what version 1 has.
     pub fn checksum(&self) -> u32 {
-        let plain = |weights: &[i16]| weights.iter().flat_map(|it| it.to_le_bytes()).collect();
+        let plain = |weights: &[i16]| {
+            let [movers, opponents] = newer_weights(self.shape());
+            let older = weights[..movers.start].iter().chain(&weights[movers.end..opponents.start]);
+            older.flat_map(|it| it.to_le_bytes()).collect()
+        };
         crc32fast::hash(&self.body_with(&[], plain))
     }
 
@@ -62,18 +67,29 @@ impl Network {
             positions = u64::from_le_bytes(take(body)?);
         }
         let shape = shape.checked().context("its header is corrupt")?;
+        let missing = if version < 4 { newer_weights(&shape).to_vec() } else { Vec::new() };
+        let stored = shape.weights() - missing.iter().map(Range::len).sum::<usize>();
         ensure!(
-            body.len() == 2 * shape.weights() + 4 * shape.output_buckets,
+            body.len() == 2 * stored + 4 * shape.output_buckets,
             "its size does not match its header"
         );
-        let (weights, biases) = body.split_at(2 * shape.weights());
+        let (weights, biases) = body.split_at(2 * stored);
         let biases = biases.as_chunks().0.iter().map(|&word| i32::from_le_bytes(word)).collect();
-        let weights = match version {
+        let mut weights = match version {
             ..3 => weights.as_chunks().0.iter().map(|&it| i16::from_le_bytes(it)).collect(),
             _ => packing::unpack(&shape, weights),
         };
+        for gap in missing {
+            weights.splice(gap.start..gap.start, vec![0; gap.len()]);
+        }
         Self::new(shape, positions, &weights, biases)
     }
+}
+
+/// Where the weights of the newer motifs lie among all.
+fn newer_weights(shape: &Shape) -> [Range<usize>; 2] {
+    let first = |motif: usize| shape.rows() * shape.width + 2 * motif * shape.motif_units;
+    NEWER_MOTIFS.map(|motifs| first(motifs.start)..first(motifs.end))
 }
 
 #[cfg(test)]
@@ -110,7 +126,7 @@ mod tests {
     }
 
     #[test]
-    fn a_file_of_version_2_keeps_its_meaning_when_it_is_written_as_version_3() {
+    fn a_file_of_version_2_keeps_its_meaning_when_it_is_written_anew() {
         let sizes = [2, 192, 2, 128].map(u32::to_le_bytes);
         let kings: [u8; 32] = std::array::from_fn(|square| square as u8 % 3);
         let header = [&b"FARSNNUE"[..], sizes.as_flattened(), &kings, &(1u64 << 33).to_le_bytes()];
@@ -123,7 +139,7 @@ mod tests {
     }
 
     #[test]
-    fn a_file_of_version_3_holds_what_the_manual_says_and_is_written_back_as_it_was() {
+    fn a_file_of_version_3_holds_what_the_manual_says() {
         let sizes = [3, 64, 1, 0].map(u32::to_le_bytes);
         let kings: [u8; 32] = std::array::from_fn(|square| square as u8 % 4);
         let (bucket, count) = (768 * 64, (4 * 768 + 1 + 2) * 64);
@@ -137,7 +153,19 @@ mod tests {
         let network = Network::from_bytes(&bytes).unwrap();
         let firsts = network.numbers().0.into_iter().step_by(bucket);
         assert_eq!(Vec::from_iter(firsts), [300, 299, 305, 303, 0]);
+    }
+
+    #[test]
+    fn a_file_of_version_4_keeps_its_meaning_and_is_written_back_as_it_was() {
+        let sizes = [4, 64, 1, 64].map(u32::to_le_bytes);
+        let count = (768 + 1 + 2) * 64 + 2480 * 2 * 64;
+        let low = (0..count).map(|index: u32| (crc32fast::hash(&index.to_le_bytes()) % 97) as u8);
+        let planes = [low.collect(), vec![0; count as usize]].concat();
+        let parts = [&b"FARSNNUE"[..], sizes.as_flattened(), &[0; 32], &[0; 8], &planes, &[0; 4]];
+        let bytes = files::with_checksum(parts.concat());
+        let network = Network::from_bytes(&bytes).unwrap();
         assert!(network.to_bytes() == bytes);
+        assert_values(network, include_str!("../../../engine-tests/stored-v4/network-values.txt"));
     }
 
     #[test]
@@ -151,7 +179,7 @@ mod tests {
         for (bytes, cause) in [
             (Vec::new(), "not a Farsight network"),
             (changed(0), "not a Farsight network"),
-            (changed(8), "version 4"),
+            (changed(8), "version 5"),
             (FORMAT.seal([0; 52]), "header is corrupt"),
             (FORMAT.seal(good[12..100].to_vec()), "size does not match"),
             (FORMAT.seal([64, 0, 0, 0, 1, 0, 0, 0]), "truncated"),

@@ -18,7 +18,7 @@ mod shape;
 mod survey;
 
 pub use accumulator::AccumulatorStack;
-pub use motifs::{MOTIF_SIZES, MOTIFS};
+pub use motifs::{MOTIF_SIZES, MOTIFS, NEWER_MOTIFS};
 pub use network::Network;
 pub use shape::{KingBuckets, MAX_MOTIF_WEIGHT, Perspective, SCALE, Shape, TILE};
 pub use survey::MotifList;

@@ -4,8 +4,13 @@
 //! sees only squares needs a vast number of games to find it out. A motif is a few small counts,
 //! and every combination of them is an input of its own. Network files depend on this table.
 
+use std::ops::Range;
+
 /// The inputs of the mover's motifs, and then as many for the opponent's.
-pub const MOTIFS: usize = 2 * ARMY.end();
+pub const MOTIFS: usize = 2 * CASTLING.end();
+/// Those of each side that networks before version 4 lack.
+pub const NEWER_MOTIFS: [Range<usize>; 2] =
+    [ARMY.end()..MOTIFS / 2, MOTIFS / 2 + ARMY.end()..MOTIFS];
 
 /// Safe squares; squares by the enemy king; whether no pawn can chase it away.
 pub const KNIGHT: Motif<3> = Motif::new(0, [9, 3, 2]);
@@ -30,9 +35,18 @@ pub const ESCORT: Motif<3> = Motif::new(PASSER.end(), [6, 5, 6]);
 pub const PIN: Motif<4> = Motif::new(ESCORT.end(), [6, 2, 2, 2]);
 /// Queens; rooks; minor pieces; pawns; whether each side has one bishop, on opposite shades.
 pub const ARMY: Motif<5> = Motif::new(PIN.end(), [2, 3, 4, 5, 2]);
+/// Safe knight moves that fork; those that attack anything of worth; the pieces that a safe pawn
+/// move can attack at once.
+pub const FORK: Motif<3> = Motif::new(ARMY.end(), [3, 3, 3]);
+/// Which of knight, bishop and rook can safely attack an enemy queen; its safe squares, in twos.
+pub const HUNT: Motif<2> = Motif::new(FORK.end(), [8, 4]);
+/// An enemy piece that has to move: its role, from the knight up; its safe squares.
+pub const ESCAPE: Motif<2> = Motif::new(HUNT.end(), [4, 5]);
+/// For a side that may still castle: whether short; whether long.
+pub const CASTLING: Motif<2> = Motif::new(ESCAPE.end(), [2, 2]);
 
 /// The sizes of the counts of each kind of motif, in the order of their inputs.
-pub const MOTIF_SIZES: [&[usize]; 11] = [
+pub const MOTIF_SIZES: [&[usize]; 15] = [
     &KNIGHT.sizes,
     &BISHOP.sizes,
     &ROOK.sizes,
@@ -44,6 +58,10 @@ pub const MOTIF_SIZES: [&[usize]; 11] = [
     &ESCORT.sizes,
     &PIN.sizes,
     &ARMY.sizes,
+    &FORK.sizes,
+    &HUNT.sizes,
+    &ESCAPE.sizes,
+    &CASTLING.sizes,
 ];
 
 pub struct Motif<const N: usize> {

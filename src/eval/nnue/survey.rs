@@ -1,11 +1,12 @@
 //! Finds the motifs on a board, afresh for each evaluation.
 
 use super::motifs::{
-    ARMY, BISHOP, CHECKS, ESCORT, KNIGHT, MOTIFS, Motif, PASSER, PIN, QUEEN, ROOK, SIEGE, THREAT,
+    ARMY, BISHOP, CASTLING, CHECKS, ESCAPE, ESCORT, FORK, HUNT, KNIGHT, MOTIFS, Motif, PASSER, PIN,
+    QUEEN, ROOK, SIEGE, THREAT,
 };
 use crate::chess::{
-    AttackMap, Attacks, Bitboard, Color, Piece, Position, Role, Square, attacks, both_sides,
-    fill_ahead, pawn_attacks, pawn_pushes,
+    AttackMap, Attacks, Bitboard, Color, Forks, Piece, Position, Rank, Role, Square, Threats,
+    attacks, both_sides, fill_ahead, pawn_attacks, pawn_pushes,
 };
 
 /// The inputs of the motifs on a board.
@@ -95,10 +96,14 @@ impl Survey<'_> {
     #[inline(always)]
     fn relations(&mut self, ours: &AttackMap, theirs: &AttackMap) {
         self.threats(ours, theirs);
+        self.forks(ours, theirs);
+        self.hunts(ours, theirs);
+        self.escapes(ours, theirs);
         self.king_attack(ours, theirs);
         self.passers(ours, theirs);
         self.pins();
         self.army();
+        self.castling();
     }
 
     #[inline(always)]
@@ -123,6 +128,68 @@ impl Survey<'_> {
             let victim = Piece::index_or_empty(position.piece_at(square)) / 2;
             let cheapest = on(dearer[0]) + 2 * on(dearer[1]) + 4 * on(dearer[2]);
             self.note(&THREAT, [victim, cheapest, on(ours.twice), on(theirs.all) + on(firm)]);
+        }
+    }
+
+    /// Where a knight, bishop or rook of `side` could go and not simply be lost.
+    #[inline(always)]
+    fn safe_squares(&self, side: Color, own: &AttackMap, enemy: &AttackMap) -> Bitboard {
+        !(self.position.by_color(side) | enemy.by(Role::Pawn))
+            & (!enemy.all | own.twice & !enemy.twice)
+    }
+
+    #[inline(always)]
+    fn forks(&mut self, ours: &AttackMap, theirs: &AttackMap) {
+        let Self { position, side, .. } = *self;
+        let (enemies, empty) = (position.by_color(!side), !position.occupied());
+        let weak = !theirs.all | ours.all & !theirs.twice & !theirs.by(Role::Pawn);
+        let dear = position.straight_sliders() | position.by_role(Role::King);
+        let knights = Forks::by_knight(enemies & (dear | weak & !position.by_role(Role::Knight)));
+        let jumps = ours.by(Role::Knight) & self.safe_squares(side, ours, theirs);
+
+        let steps = pawn_pushes(side, position.pieces(side, Role::Pawn)) & empty;
+        let leaps = pawn_pushes(side, steps & side.relative_rank(Rank::Third)) & empty;
+        let pushes = (steps | leaps) & !theirs.by(Role::Pawn) & (ours.all | !theirs.all);
+        let pawns = Forks::by_pawn(side, enemies & !position.by_role(Role::Pawn));
+        let pushed = usize::from(pushes.intersects(pawns.once))
+            + usize::from(pushes.intersects(pawns.twice));
+        self.note(&FORK, [(jumps & knights.twice).count(), (jumps & knights.once).count(), pushed]);
+    }
+
+    #[inline(always)]
+    fn hunts(&mut self, ours: &AttackMap, theirs: &AttackMap) {
+        let Self { position, side, .. } = *self;
+        let (safe, reach) = (self.safe_squares(side, ours, theirs), theirs.by(Role::Queen));
+        let hits = |role, squares: Bitboard| usize::from(squares.intersects(ours.by(role) & safe));
+        for queen in position.pieces(!side, Role::Queen) {
+            let [diagonal, straight] = attacks::lines_through(queen);
+            let hunters = hits(Role::Knight, attacks::knight_attacks(queen))
+                + 2 * hits(Role::Bishop, diagonal & reach)
+                + 4 * hits(Role::Rook, straight & reach);
+            let havens = reach & !position.by_color(!side) & !ours.all;
+            self.note(&HUNT, [hunters, havens.count() / 2]);
+        }
+    }
+
+    #[inline(always)]
+    fn escapes(&mut self, ours: &AttackMap, theirs: &AttackMap) {
+        let Self { position, side, .. } = *self;
+        let outranking = Threats::new(ours).outranking();
+        let in_danger = |role: Role| {
+            position.pieces(!side, role) & (outranking[role as usize - 1] | ours.all & !theirs.all)
+        };
+        for square in in_danger(Role::Knight)
+            | in_danger(Role::Bishop)
+            | in_danger(Role::Rook)
+            | in_danger(Role::Queen)
+        {
+            let role = Piece::index_or_empty(position.piece_at(square)) / 2;
+            // The map of its role may hold a twin's moves too, but those are seldom on its lines.
+            let [diagonal, straight] = attacks::lines_through(square);
+            let lines = [attacks::knight_attacks(square), diagonal, straight, diagonal | straight];
+            let moves = lines[role - 1] & theirs.by_role[role];
+            let havens = moves & self.safe_squares(!side, theirs, ours) & !outranking[role];
+            self.note(&ESCAPE, [role - 1, havens.count()]);
         }
     }
 
@@ -211,6 +278,16 @@ impl Survey<'_> {
             [count(Role::Queen), count(Role::Rook), minors, count(Role::Pawn), opposite.into()],
         );
     }
+
+    #[inline(always)]
+    fn castling(&mut self) {
+        let Self { position, side, .. } = *self;
+        let rooks = position.castling_rooks() & side.backrank();
+        if let Some((first, last)) = rooks.first().zip(rooks.last()) {
+            let king = position.king(side);
+            self.note(&CASTLING, [(last > king).into(), (first < king).into()]);
+        }
+    }
 }
 
 #[cfg(test)]
@@ -236,6 +313,26 @@ mod tests {
         ] {
             assert!(found.contains(&(expected as u16)), "{expected} in {found:?}");
         }
-        assert_eq!(found.len(), 14);
+        assert_eq!(found.len(), 17);
+    }
+
+    #[test]
+    fn motifs_tell_of_the_threats_that_a_move_could_make() {
+        let movers = |fen| MotifList::new().find(&position(fen), &mut Attacks::default()).to_vec();
+        for (fen, expected) in [
+            // Nc7 forks king and rook, Nb6 attacks the rook and Nf6 checks.
+            ("r3k3/8/8/3N4/8/8/8/4K3 w - -", FORK.input([1, 2, 0])),
+            // e4 forks the knights, unless a pawn can take it.
+            ("4k3/8/8/3n1n2/8/5P2/4P3/K7 w - -", FORK.input([0, 0, 2])),
+            ("4k3/8/8/3n1p2/8/5P2/4P3/K7 w - -", FORK.input([0, 0, 0])),
+            // Ra1 attacks the queen under the king's guard.
+            ("q6k/8/8/8/8/8/1K6/1R6 w - -", HUNT.input([4, 3])),
+            // The bishop can only take a guarded pawn or go to b8.
+            ("8/b6k/1P6/2P5/8/8/8/K7 w - -", ESCAPE.input([1, 1])),
+            ("r3k2r/8/8/8/8/8/8/R3K2R w Qk -", CASTLING.input([0, 1])),
+            ("r3k2r/8/8/8/8/8/8/R3K2R b Qk -", CASTLING.input([1, 0])),
+        ] {
+            assert!(movers(fen).contains(&(expected as u16)), "{fen}");
+        }
     }
 }

@@ -5,6 +5,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::layout::Layout;
 use super::optimiser::Optimiser;
 use super::weights::FloatWeights;
 use crate::files::Format;
@@ -40,18 +41,26 @@ impl CheckpointWriter {
     }
 }
 
-pub struct CheckpointReader<'a>(&'a [u8]);
+pub struct CheckpointReader<'a> {
+    rest: &'a [u8],
+    /// If not, their rows are left as they are.
+    has_newer_motifs: bool,
+}
 
 impl<'a> CheckpointReader<'a> {
+    /// The format has the newer motifs from `first_whole_version` on.
     pub fn open<Header: DeserializeOwned>(
         format: &Format,
+        first_whole_version: u32,
         bytes: &'a [u8],
     ) -> Result<(Header, Self)> {
         let (&length, rest) =
             format.unseal(bytes)?.split_first_chunk().context("it is truncated")?;
         let parts = rest.split_at_checked(u32::from_le_bytes(length) as usize);
-        let (header, body) = parts.context("its header is corrupt")?;
-        Ok((toml::from_slice(header).context("its header is corrupt")?, Self(body)))
+        let (header, rest) = parts.context("its header is corrupt")?;
+        let has_newer_motifs = format.check_header(bytes)? >= first_whole_version;
+        let header = toml::from_slice(header).context("its header is corrupt")?;
+        Ok((header, Self { rest, has_newer_motifs }))
     }
 
     /// Fills all but the warmth.
@@ -61,11 +70,23 @@ impl<'a> CheckpointReader<'a> {
     }
 
     pub fn weights(&mut self, weights: &mut FloatWeights) -> Result<()> {
-        weights.layout.checkpoint_order().try_for_each(|place| self.numbers(&mut weights[place].0))
+        let stored = self.stored_rows(&weights.layout);
+        let mut places = weights.layout.checkpoint_order().filter(|&(_, row)| stored[row]);
+        places.try_for_each(|place| self.numbers(&mut weights[place].0))
     }
 
-    pub fn numbers(&mut self, numbers: &mut [f32]) -> Result<()> {
-        let bytes = self.0.split_off(..size_of_val(numbers)).context(WRONG_SIZE)?;
+    pub fn warmth(&mut self, optimiser: &mut Optimiser) -> Result<()> {
+        let stored = self.stored_rows(&optimiser.weights.layout);
+        let mut rows = (0..stored.len()).filter(|&row| stored[row]);
+        rows.try_for_each(|row| self.numbers(&mut optimiser.warmth[row..=row]))
+    }
+
+    pub fn stored_rows(&self, layout: &Layout) -> Vec<bool> {
+        layout.newer_rows().into_iter().map(|newer| self.has_newer_motifs || !newer).collect()
+    }
+
+    fn numbers(&mut self, numbers: &mut [f32]) -> Result<()> {
+        let bytes = self.rest.split_off(..size_of_val(numbers)).context(WRONG_SIZE)?;
         for (number, &word) in numbers.iter_mut().zip(bytes.as_chunks().0) {
             *number = f32::from_le_bytes(word);
             ensure!(number.is_finite(), "it holds a weight that is not a number");
@@ -74,7 +95,7 @@ impl<'a> CheckpointReader<'a> {
     }
 
     pub fn finish(self) -> Result<()> {
-        ensure!(self.0.is_empty(), WRONG_SIZE);
+        ensure!(self.rest.is_empty(), WRONG_SIZE);
         Ok(())
     }
 }

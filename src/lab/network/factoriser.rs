@@ -92,7 +92,7 @@ impl Factoriser {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::eval::nnue::KingBuckets;
+    use crate::eval::nnue::{KingBuckets, NEWER_MOTIFS};
 
     #[test]
     fn an_input_teaches_those_like_it_and_no_others() {
@@ -100,7 +100,7 @@ mod tests {
             Shape { king_buckets: KingBuckets::standard(2).unwrap(), ..Shape::plain(64, 2) };
         let mut factoriser = Factoriser::default();
         factoriser.add_piece_and_output_rows(&shape);
-        let last_motif = factoriser.rows() + 2 * MOTIFS - 1;
+        let last_army = factoriser.rows() + 2 * NEWER_MOTIFS[0].start - 1;
         factoriser.add_motif_rows();
         let taught_by = |teacher: usize| {
             let shares = |factor: &Factor| factoriser.factors(teacher).contains(factor);
@@ -110,6 +110,6 @@ mod tests {
         assert_eq!(taught_by(shape.bias_row()), 0);
         assert_eq!(taught_by(shape.output_row(1)), 2);
         // All armies but those that differ in each of the five counts.
-        assert_eq!(taught_by(last_motif), 2 * 3 * 4 * 5 * 2 - 2 * 3 * 4);
+        assert_eq!(taught_by(last_army), 2 * 3 * 4 * 5 * 2 - 2 * 3 * 4);
     }
 }

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::factoriser::Factoriser;
-use crate::eval::nnue::{MAX_MOTIF_WEIGHT, MOTIFS, SCALE, Shape, TILE};
+use crate::eval::nnue::{MAX_MOTIF_WEIGHT, MOTIFS, NEWER_MOTIFS, SCALE, Shape, TILE};
 
 /// Keeps the sum of 33 rows within 16 bits.
 pub const MAX_WEIGHT: f32 = 1.9;
@@ -69,6 +69,18 @@ impl Layout {
             .chain([(0, self.output_bias_row)])
             .chain(across(self.shape.rows()..self.output_bias_row, self.slices()))
             .chain(across(self.motif_row(MOTIFS)..self.factoriser.rows(), self.motif_slices()))
+    }
+
+    /// For each row, whether it is of a newer motif or is shared by such.
+    pub fn newer_rows(&self) -> Vec<bool> {
+        let mut newer = vec![false; self.factoriser.rows()];
+        for motifs in NEWER_MOTIFS {
+            for row in self.motif_row(motifs.start)..self.motif_row(motifs.end) {
+                newer[row] = true;
+                self.factoriser.factors(row).iter().for_each(|it| newer[it.row as usize] = true);
+            }
+        }
+        newer
     }
 
     pub fn motif_slices(&self) -> usize {

@@ -7,7 +7,7 @@ use crate::eval::nnue::{MotifList, Shape};
 use crate::lab::games::records::Target;
 
 /// Hardly any position has more, and it then teaches a little less.
-const MAX_MOTIFS: usize = 46;
+const MAX_MOTIFS: usize = 54;
 
 #[derive(Clone)]
 pub struct Sample {

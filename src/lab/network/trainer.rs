@@ -129,7 +129,7 @@ mod tests {
 
     use super::*;
     use crate::chess::testing::{position, random_positions};
-    use crate::eval::nnue::{AccumulatorStack, KingBuckets};
+    use crate::eval::nnue::{AccumulatorStack, KingBuckets, MOTIFS};
     use crate::lab::network::backprop::backward;
     use crate::lab::network::loss::CROSS_ENTROPY;
     use crate::random::rng_for;
@@ -168,7 +168,7 @@ mod tests {
         };
 
         // Own and shared rows, of pieces and of motifs.
-        let ends = [layout.shape.rows(), layout.output_bias_row, layout.motif_row(2314), 1 << 20];
+        let ends = [layout.shape.rows(), layout.output_bias_row, layout.motif_row(MOTIFS), 1 << 20];
         for (first, end) in [0].into_iter().chain(ends).zip(ends) {
             let steep = |&(slice, row): &(usize, usize)| {
                 (first..end).contains(&row) && gradient[slice][row].0[7].abs() > 0.002

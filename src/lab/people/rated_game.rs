@@ -43,9 +43,8 @@ impl RatedGame {
     pub fn parse([white, black, moves, clocks, control, result]: [&str; 6]) -> Result<Self> {
         let seconds = |text: &str| text.parse::<f32>().map(|seconds| seconds as u16);
         let clocks = clocks.split_whitespace().map(seconds).collect::<Result<_, _>>();
-        let control = TimeControl::in_seconds(control).map(|control| {
-            [control.base, control.increment].map(|time| time.as_secs_f32() as u16)
-        });
+        let control = TimeControl::in_seconds(control)
+            .map(|control| [control.base, control.increment].map(|time| time.as_secs_f32() as u16));
         let result = ["0-1", "1/2-1/2", "1-0"].iter().position(|&known| known == result);
         Ok(Self {
             ratings: [Rating::new(table::rating(white)?), Rating::new(table::rating(black)?)],

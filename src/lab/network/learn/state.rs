@@ -11,7 +11,7 @@ use crate::lab::network::optimiser::Optimiser;
 use crate::lab::network::weights::FloatWeights;
 
 pub const FORMAT: Format =
-    Format { name: "checkpoint of `learn`", signature: *b"FARSLERN", version: 1 };
+    Format { name: "checkpoint of `learn`", signature: *b"FARSLERN", version: 2 };
 
 /// From this many positions on, the rate falls: each new one counts for less against the others.
 const FULL_RATE_POSITIONS: f32 = 1e8;
@@ -105,11 +105,11 @@ impl LearnState {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (header, mut reader) = CheckpointReader::open::<LearnHeader>(&FORMAT, bytes)?;
+        let (header, mut reader) = CheckpointReader::open::<LearnHeader>(&FORMAT, 2, bytes)?;
         header.shape.checked()?;
         let mut state = Self::blank(header, 0);
         reader.weights_and_moments(&mut state.optimiser)?;
-        reader.numbers(&mut state.optimiser.warmth)?;
+        reader.warmth(&mut state.optimiser)?;
         reader.weights(&mut state.average)?;
         reader.finish().map(|()| state)
     }
@@ -141,13 +141,26 @@ mod tests {
         assert_eq!(state.network().unwrap().positions(), 3100);
     }
 
-    #[test]
-    fn a_checkpoint_of_version_1_opens_and_is_written_back_as_it_was() {
+    /// With so many rows for the motifs and for what they share.
+    fn stored(version: u8, motif_rows: u32) -> Vec<u8> {
         let header = include_str!("../../../../engine-tests/stored-v2/learn-header.toml");
-        let (length, rows) = ((header.len() as u32).to_le_bytes(), 771 + 206 + 1 + 2 * 2314 + 696);
+        let (length, rows) = ((header.len() as u32).to_le_bytes(), 771 + 206 + 1 + motif_rows);
         let numbers = (0..(4 * 64 + 1) * rows).flat_map(|number| (number as f32).to_le_bytes());
-        let start = [&b"FARSLERN\x01\0\0\0"[..], &length, header.as_bytes()].concat();
-        let bytes = crate::files::with_checksum(start.into_iter().chain(numbers).collect());
+        let start = [&b"FARSLERN"[..], &[version, 0, 0, 0], &length, header.as_bytes()].concat();
+        crate::files::with_checksum(start.into_iter().chain(numbers).collect())
+    }
+
+    #[test]
+    fn a_checkpoint_of_version_1_opens_with_no_weights_for_the_newer_motifs() {
+        let LearnState { average, .. } =
+            LearnState::from_bytes(&stored(1, 2 * 2314 + 696)).unwrap();
+        let first_weight = |motif| average[(0, average.layout.motif_row(motif))].0[0];
+        assert_eq!([1157, 1240].map(first_weight), [0.0, first_weight(1156) + 128.0]);
+    }
+
+    #[test]
+    fn a_checkpoint_of_version_2_opens_and_is_written_back_as_it_was() {
+        let bytes = stored(2, 2 * 2480 + 832);
         assert!(LearnState::from_bytes(&bytes).unwrap().to_bytes().unwrap() == bytes);
     }
 }

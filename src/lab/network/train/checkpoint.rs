@@ -12,7 +12,7 @@ use crate::lab::network::optimiser::Optimiser;
 use crate::lab::network::weights::FloatWeights;
 use crate::lab::support::moments::SECOND_DECAY;
 
-pub const FORMAT: Format = Format { name: "checkpoint", signature: *b"FARSCKPT", version: 2 };
+pub const FORMAT: Format = Format { name: "checkpoint", signature: *b"FARSCKPT", version: 3 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Losses {
@@ -58,12 +58,16 @@ impl Checkpoint {
     }
 
     fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (mut header, mut reader) = CheckpointReader::open::<TrainHeader>(&FORMAT, bytes)?;
+        let (mut header, mut reader) = CheckpointReader::open::<TrainHeader>(&FORMAT, 3, bytes)?;
         let mut optimiser = Self::fresh(&header.recipe)?.optimiser;
         reader.weights_and_moments(&mut optimiser)?;
         match header.steps.take() {
-            Some(steps) => optimiser.warmth.fill(1.0 - SECOND_DECAY.powf(steps as f32)),
-            None => reader.numbers(&mut optimiser.warmth)?,
+            Some(steps) => {
+                let warmth = 1.0 - SECOND_DECAY.powf(steps as f32);
+                let stored = reader.stored_rows(&optimiser.weights.layout).into_iter();
+                optimiser.warmth = stored.map(|stored| if stored { warmth } else { 0.0 }).collect();
+            }
+            None => reader.warmth(&mut optimiser)?,
         }
         reader.finish().map(|()| Self { header, optimiser })
     }
@@ -94,18 +98,33 @@ mod tests {
         );
         // The rows, the motifs, the output biases, and what the pieces and then the motifs share.
         let layout = &weights.layout;
-        let firsts = [layout.motif_row(0), layout.output_bias_row, 785, layout.motif_row(2314)];
+        let firsts = [layout.motif_row(0), layout.output_bias_row, 785, layout.motif_row(2480)];
         assert_eq!(
             firsts.map(|row| weights[(0, row)].0[0] / 64.0),
             [785.0, 5413.0, 5414.0, 5620.0]
         );
     }
 
-    #[test]
-    fn a_file_of_version_2_opens_and_is_written_back_as_it_was() {
+    /// With so many rows for the motifs and for what they share.
+    fn stored_since_version_2(version: u8, motif_rows: u32) -> Vec<u8> {
         let header = include_str!("../../../../engine-tests/stored-v2/checkpoint-header.toml");
-        let (wide, narrow) = (2 * 768 + 1 + 16 + 206 + 768, 2 * 2314 + 696 + 1);
-        let bytes = stored(2, header, 0..3 * (128 * wide + 64 * narrow) + wide + narrow);
+        let (wide, narrow) = (2 * 768 + 1 + 16 + 206 + 768, motif_rows + 1);
+        stored(version, header, 0..3 * (128 * wide + 64 * narrow) + wide + narrow)
+    }
+
+    #[test]
+    fn a_file_of_version_2_opens_with_no_weights_for_the_newer_motifs() {
+        let bytes = stored_since_version_2(2, 2 * 2314 + 696);
+        let Optimiser { weights, warmth, .. } = Checkpoint::from_bytes(&bytes).unwrap().optimiser;
+        // The mover's last older motif and its first newer one, and the opponent's first.
+        let rows = [1156, 1157, 1240].map(|motif| weights.layout.motif_row(motif));
+        let [last, newer, next] = rows.map(|row| (weights[(0, row)].0[0], warmth[row]));
+        assert_eq!((newer, next), ((0.0, 0.0), (last.0 + 128.0, last.1 + 2.0)));
+    }
+
+    #[test]
+    fn a_file_of_version_3_opens_and_is_written_back_as_it_was() {
+        let bytes = stored_since_version_2(3, 2 * 2480 + 832);
         assert!(Checkpoint::from_bytes(&bytes).unwrap().to_bytes().unwrap() == bytes);
     }
 }
