@@ -8,6 +8,10 @@ use crate::chess::{Color, Position};
 use crate::params::WdlParams;
 use crate::score::Score;
 
+/// The centipawns for each unit of a score beyond even odds. It keeps pieces near their customary
+/// worth, so it must follow the network's scale.
+const CENTIPAWNS_BEYOND: f64 = 0.85;
+
 #[derive(Clone, Copy, Debug)]
 pub struct WinModel {
     even_odds: f64,
@@ -57,15 +61,16 @@ impl WinModel {
         score.mate_in().map_or_else(pawns, |moves| format!("#{moves}"))
     }
 
-    /// The score on a scale where 100 wins half of the games. Beyond that it grows as the score does,
-    /// so that a piece shows about its customary worth. Proven results stay as they are.
+    /// The score on a scale where 100 wins half of the games. Beyond that it is on the scale of
+    /// material. Proven results stay as they are.
     pub fn centipawns(self, score: Score) -> i32 {
         if score.is_decisive() {
             return score.get();
         }
         let lead = f64::from(score.get());
         let within = lead.clamp(-self.even_odds, self.even_odds);
-        Score::from_eval((100.0 * within / self.even_odds + lead - within).round() as i32).get()
+        let shown = 100.0 * within / self.even_odds + CENTIPAWNS_BEYOND * (lead - within);
+        Score::from_eval(shown.round() as i32).get()
     }
 }
 
